@@ -1,0 +1,80 @@
+import type { Crate } from "../rust/crate.ts";
+
+export const LEVELS = ["crate", "file", "function"] as const;
+export type Level = (typeof LEVELS)[number];
+
+export const PROTOCOLS = ["blind", "paper"] as const;
+export type Protocol = (typeof PROTOCOLS)[number];
+
+/** A stretch of one line: its number from 1, and columns from 0 in UTF-16 units, the end excluded. */
+export type LineSpan = readonly [line: number, start: number, end: number];
+
+interface Label {
+  /** The same in every split. Labels that share an id count once. */
+  readonly id: string;
+  readonly file: string;
+  /** Absent in a dataset that has only the reference's fields; `anchorLabels` finds them. */
+  readonly spans?: readonly LineSpan[];
+  /** The cases or advisories that the label belongs to. */
+  readonly cases?: readonly string[];
+  /** Who made it: "rustmizan-authors", "derived-from-fix" or "model-labelled". */
+  readonly source?: string;
+}
+
+/** Its spans are wherever the tokens of the labelled line now lie. */
+export interface LineLabel extends Label {
+  readonly line: number;
+}
+
+/** Its spans are the keyword (`fn`, `impl`, `trait`) of each item that it names. */
+export interface FunctionLabel extends Label {
+  readonly signature: string;
+}
+
+/** What is known about one standalone crate. Its source is loaded apart, through its dataset. */
+export interface Sample {
+  /** The last part of `path`. */
+  readonly id: string;
+  /** Its folder under `samples/`, such as `vuln-0001/sample-00001-crate`. */
+  readonly path: string;
+  /** The cases that it holds or, if patched, is the twin of. It is listed under the first. */
+  readonly cases: readonly string[];
+  readonly level: Level;
+  readonly vulnerable: boolean;
+  readonly cwes: readonly string[];
+  readonly functions: readonly FunctionLabel[];
+  readonly lines: readonly LineLabel[];
+  /** Fields of `mizan.json` that mean nothing here. They are written back as they came. */
+  readonly extra?: Readonly<Record<string, unknown>>;
+}
+
+/** One disclosed bug. */
+export interface Case {
+  readonly id: string;
+  readonly crate: string;
+  readonly cwes: readonly string[];
+  readonly year?: number;
+  /** The day of disclosure, as YYYY-MM-DD. */
+  readonly date?: string;
+  /** Who gets the credit for its labels. */
+  readonly author: string;
+  readonly link: string;
+  readonly extra?: Readonly<Record<string, unknown>>;
+}
+
+export interface LoadedSample {
+  readonly sample: Sample;
+  readonly crate: Crate;
+}
+
+export interface Dataset {
+  /** `general_information` of `mizan.json`. */
+  readonly information: Readonly<Record<string, unknown>>;
+  readonly cases: ReadonlyMap<string, Case>;
+  readonly samples: readonly Sample[];
+  load(sample: Sample): Promise<Crate>;
+}
+
+export function casesOf(dataset: Pick<Dataset, "cases">, sample: Sample): Case[] {
+  return sample.cases.flatMap((id) => dataset.cases.get(id) ?? []);
+}

@@ -1,0 +1,74 @@
+import { readFileSync, statSync } from "node:fs";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import parseJson from "parse-json";
+import { parse as parseToml } from "smol-toml";
+import { z } from "zod";
+import { InputError, messageOf } from "./errors.ts";
+
+export const MAX_DOCUMENT_BYTES = 128 * 2 ** 20;
+
+/** UTF-8, or whatever a byte order mark says. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes, "utf-8");
+}
+
+/** A text file that the user named. */
+export function readText(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) throw new InputError(`${file} does not exist. Check the path.`);
+  if (stats.isDirectory()) throw new InputError(`${file} is a folder, where a file is needed.`);
+  if (stats.size > MAX_DOCUMENT_BYTES) {
+    throw new InputError(`${file} is larger than the limit of ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB.`);
+  }
+  return decodeText(readFileSync(file));
+}
+
+export function describeIssues(error: z.ZodError): string {
+  return error.issues
+    .slice(0, 3)
+    .map(({ path, message }) => (path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message))
+    .join("; ");
+}
+
+function parseDocument<T>(where: string, schema: z.ZodType<T>, parse: () => unknown): T {
+  let value: unknown;
+  try {
+    value = parse();
+  } catch (error) {
+    throw new InputError(
+      `${where} cannot be read: ${messageOf(error)
+        .split("\n")
+        .slice(0, 8)
+        .map((line) => line.slice(0, 200))
+        .join("\n")
+        .trimEnd()}`,
+    );
+  }
+  const result = schema.safeParse(value);
+  if (!result.success) throw new InputError(`${where}: ${describeIssues(result.error)}`);
+  return result.data;
+}
+
+/** Errors name `where` and the line or field at fault. */
+export function parseJsonAs<T>(schema: z.ZodType<T>, text: string, where: string): T {
+  return parseDocument(where, schema, () => parseJson(text));
+}
+
+export function parseTomlAs<T>(schema: z.ZodType<T>, text: string, where: string): T {
+  return parseDocument(where, schema, () => parseToml(text));
+}
+
+export function readJsonAs<T>(schema: z.ZodType<T>, file: string): T {
+  return parseJsonAs(schema, readText(file), file);
+}
+
+export function formatJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+/** The version field of a stored format. */
+export function formatVersion<const Version extends number>(version: Version) {
+  return z.literal(version, {
+    error: `this mizan reads format version ${version}. If a newer one wrote the file, upgrade mizan.`,
+  });
+}

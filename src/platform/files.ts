@@ -1,0 +1,123 @@
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { digestOfJson, sha256 } from "./digest.ts";
+import { InputError } from "./errors.ts";
+
+/** A tree in memory, by relative path with forward slashes. */
+export type Files = ReadonlyMap<string, Buffer>;
+
+export const MAX_TREE_BYTES = 256 * 2 ** 20;
+
+/** Every file gets this time, so that times say nothing about which file was edited. */
+export const UNIFORM_TIME = new Date("2020-01-01T00:00:00Z");
+
+export function textOf(files: Files, file: string): string | undefined {
+  return files.get(file)?.toString("utf8");
+}
+
+export function sortedEntries(files: Files): [string, Buffer][] {
+  return [...files].sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
+export function digestOfFiles(files: Files): string {
+  return digestOfJson(sortedEntries(files).map(([file, content]) => [file, sha256(content)]));
+}
+
+export function isInside(folder: string, target: string): boolean {
+  const relative = path.relative(folder, target);
+  return relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
+}
+
+/**
+ * Reads a tree of regular files. A link is followed only to a file inside `root`.
+ * Synchronous, because for many small files that is several times cheaper.
+ */
+export function readFiles(root: string, skip: (file: string) => boolean = () => false): Files {
+  const files = new Map<string, Buffer>();
+  const realRoot = realpathSync(root);
+  let bytes = 0;
+  const visit = (folder: string) => {
+    for (const name of readdirSync(path.join(root, folder)).sort()) {
+      const file = path.posix.join(folder, name);
+      if (skip(file)) continue;
+      const location = path.join(root, file);
+      if (lstatSync(location).isDirectory()) {
+        visit(file);
+        continue;
+      }
+      const stats = statSync(location, { throwIfNoEntry: false });
+      if (!stats?.isFile() || !isInside(realRoot, realpathSync(location))) {
+        throw new InputError(
+          `${location} is not a regular file inside ${root}. Replace it with a copy, or remove it.`,
+        );
+      }
+      bytes += stats.size;
+      if (bytes > MAX_TREE_BYTES) {
+        throw new InputError(
+          `${root} holds more than the limit of ${MAX_TREE_BYTES / 2 ** 20} MiB. Remove what it doesn't need to build.`,
+        );
+      }
+      files.set(file, readFileSync(location));
+    }
+  };
+  visit("");
+  return files;
+}
+
+export function writeFiles(root: string, files: Files): void {
+  const folders = new Set([root]);
+  mkdirSync(root, { recursive: true });
+  for (const [file, content] of sortedEntries(files)) {
+    const location = path.join(root, file);
+    if (!isInside(root, location)) throw new InputError(`The path ${file} leaves its folder.`);
+    if (!folders.has(path.dirname(location))) mkdirSync(path.dirname(location), { recursive: true });
+    for (let up = path.dirname(location); isInside(root, up) && !folders.has(up); up = path.dirname(up)) {
+      folders.add(up);
+    }
+    writeFileSync(location, content);
+    utimesSync(location, UNIFORM_TIME, UNIFORM_TIME);
+  }
+  for (const folder of folders) utimesSync(folder, UNIFORM_TIME, UNIFORM_TIME);
+}
+
+export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(path.join(tmpdir(), "mizan-"));
+  try {
+    return await use(folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+export function isVacant(folder: string): boolean {
+  return !existsSync(folder) || (statSync(folder).isDirectory() && readdirSync(folder).length === 0);
+}
+
+/** Fills a draft beside `target`, then renames it, so that `target` is either whole or absent. */
+export async function createFolder<T>(target: string, fill: (draft: string) => Promise<T>): Promise<T> {
+  const resolved = path.resolve(target);
+  await mkdir(path.dirname(resolved), { recursive: true });
+  const holder = await mkdtemp(path.join(path.dirname(resolved), ".mizan-draft-"));
+  try {
+    // A folder inside the holder, since mkdtemp's own is private to this user.
+    const draft = path.join(holder, "draft");
+    await mkdir(draft);
+    const result = await fill(draft);
+    await rename(draft, resolved);
+    return result;
+  } finally {
+    await rm(holder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,52 @@
+import type { Files } from "../platform/files.ts";
+
+export const BACKENDS = ["bubblewrap", "none"] as const;
+export type Backend = (typeof BACKENDS)[number];
+
+/** What all the commands of one sandbox may use together. */
+export interface SandboxLimits {
+  readonly memoryMb: number;
+  readonly processes: number;
+  readonly diskMb: number;
+}
+
+export const DEFAULT_SANDBOX_LIMITS: SandboxLimits = { memoryMb: 4096, processes: 512, diskMb: 4096 };
+
+export interface CommandOptions {
+  readonly timeoutMs: number;
+  /** Of each stream. The start and the end are kept. */
+  readonly maxOutputBytes: number;
+  readonly env?: Readonly<Record<string, string>>;
+  /** Stops the command and rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+}
+
+export interface CommandResult {
+  readonly exitCode: number;
+  readonly stdout: string;
+  readonly stderr: string;
+  readonly truncated: boolean;
+  /** The limit that stopped the command. Nothing that it started is still running. */
+  readonly stoppedBy?: "time" | "memory" | "processes" | "disk";
+}
+
+export type FileResult =
+  | { readonly kind: "file"; readonly content: Buffer }
+  | { readonly kind: "missing" }
+  | { readonly kind: "refused"; readonly reason: string };
+
+/**
+ * One isolated place for the life of an attempt. Whatever a command does comes back as a result;
+ * a method rejects only for a fault of the harness.
+ */
+export interface Sandbox {
+  /** The folder in which commands start, as they see it. Paths below are relative to it. */
+  readonly folder: string;
+  /** Runs a bash script with no standard input. One at a time. */
+  run(script: string, options: CommandOptions): Promise<CommandResult>;
+  /** Adds or replaces files, at the current time so that cargo notices. */
+  write(files: Files): Promise<void>;
+  /** Refuses a link, a pipe, a folder or a file over `maxBytes`. */
+  read(file: string, maxBytes: number): Promise<FileResult>;
+  close(): Promise<void>;
+}
