@@ -1,0 +1,81 @@
+import { unknownName } from "../platform/choices.ts";
+import { InputError } from "../platform/errors.ts";
+import { type Case, casesOf, type Dataset, type Level, type Sample } from "./sample.ts";
+
+export interface Filters {
+  readonly levels?: readonly Level[];
+  /** Selects every sample that holds one of these cases. */
+  readonly cases?: readonly string[];
+  readonly year?: number;
+  readonly cwes?: readonly string[];
+  /** YYYY-MM-DD; that day is included. */
+  readonly since?: string;
+  readonly vulnerableOnly?: boolean;
+  /** At most this many samples, the first in the dataset's order. */
+  readonly limit?: number;
+}
+
+/** `CWE-416` for `cwe-416`, `416`, `CWE-0416` or `CWE-416: Use After Free`. Other text stays as it is. */
+export function normalCwe(typed: string): string {
+  const number = /^\s*(?:cwe[\s_:-]*)?0*(\d+)(?!\w)(?!.*cwe)/is.exec(typed)?.[1];
+  return number ? `CWE-${number}` : typed.trim();
+}
+
+/** A sample's date is that of its earliest case. Some datasets know only the year. */
+function disclosure(cases: readonly Case[]): string | undefined {
+  return cases.flatMap(({ date, year }) => date ?? year?.toString() ?? []).sort()[0];
+}
+
+function isSince(sample: Sample, disclosed: string | undefined, since: string): boolean {
+  if (disclosed?.includes("-")) return disclosed >= since;
+  if (disclosed && `${disclosed}-01-01` >= since) return true;
+  if (disclosed && `${disclosed}-12-31` < since) return false;
+  const known = disclosed ? `only a year, ${disclosed}` : "no date";
+  throw new InputError(
+    `--since ${since} cannot place ${sample.id}, which has ${known}. Add a "date" to its case, or name a 1 January.`,
+  );
+}
+
+function requireKnown(what: string, typed: readonly string[], known: readonly string[]): void {
+  const stranger = typed.find((name) => !known.includes(name));
+  if (stranger !== undefined) throw unknownName(what, stranger, known);
+}
+
+/** The dataset with only the samples that pass every filter. Selecting none is an error. */
+export function select(dataset: Dataset, filters: Filters): Dataset {
+  const { levels, cases, year, since, vulnerableOnly, limit } = filters;
+  const cwes = filters.cwes?.map(normalCwe);
+  // Twins go through a filter together, though only one of them has CWEs.
+  const cwesOf = (sample: Sample) => {
+    const twins = dataset.samples.filter(
+      (other) => other.level === sample.level && other.cases.some((id) => sample.cases.includes(id)),
+    );
+    return [...twins, ...casesOf(dataset, sample)].flatMap((holder) => holder.cwes).map(normalCwe);
+  };
+  requireKnown("case", cases ?? [], [
+    ...dataset.cases.keys(),
+    ...dataset.samples.flatMap((sample) => sample.cases),
+  ]);
+  if (cwes) requireKnown("CWE", cwes, dataset.samples.flatMap(cwesOf));
+  const passes = (sample: Sample) => {
+    const disclosed = disclosure(casesOf(dataset, sample));
+    return (
+      (!levels || levels.includes(sample.level)) &&
+      (!cases || sample.cases.some((id) => cases.includes(id))) &&
+      (!cwes || cwesOf(sample).some((cwe) => cwes.includes(cwe))) &&
+      (!vulnerableOnly || sample.vulnerable) &&
+      (year === undefined || disclosed?.startsWith(String(year))) &&
+      (!since || isSince(sample, disclosed, since))
+    );
+  };
+  const samples = dataset.samples.filter(passes).slice(0, limit);
+  if (samples.length === 0) {
+    const present = [...new Set(dataset.samples.map(({ level }) => level))].join(", ");
+    throw new InputError(
+      dataset.samples.length === 0
+        ? "The dataset has no samples."
+        : `The filters select none of the ${dataset.samples.length} samples (levels: ${present}). Loosen or drop one.`,
+    );
+  }
+  return { ...dataset, samples };
+}

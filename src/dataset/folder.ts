@@ -1,0 +1,146 @@
+import { existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { formatJson, readJsonAs } from "../platform/documents.ts";
+import { InputError } from "../platform/errors.ts";
+import {
+  createFolder,
+  digestOfFiles,
+  type Files,
+  isInside,
+  isVacant,
+  readFiles,
+  writeFiles,
+} from "../platform/files.ts";
+import type { Crate } from "../rust/crate.ts";
+import { formatLockFile, type LockFile, lockFileOfMember, readLockFile } from "../rust/lock-file.ts";
+import { dependencyPaths, LOCK_FILE, MANIFEST, readManifest } from "../rust/manifest.ts";
+import { fromIndex, INDEX_FILE, indexSchema, toIndex } from "./index-file.ts";
+import type { Dataset, LoadedSample, Sample } from "./sample.ts";
+
+/** Build output and version history are no part of a crate. */
+export function readPackage(folder: string): Files {
+  return readFiles(folder, (file) => file === "target" || /(^|\/)\.(git|hg|svn|jj)$/.test(file));
+}
+
+function refuseOutside(root: string, location: string, what: string): void {
+  if (!isInside(root, existsSync(location) ? realpathSync(location) : location)) {
+    throw new InputError(`${what} leaves the dataset's folder ${root}. Move what it points at inside.`);
+  }
+}
+
+function loadCrate(
+  root: string,
+  sample: Sample,
+  all: readonly Sample[],
+  workspaceLock: () => LockFile | undefined,
+): Crate {
+  const samples = path.join(root, "samples");
+  const home = path.join(samples, sample.path);
+  if (!existsSync(home))
+    throw new InputError(`${INDEX_FILE} lists ${sample.path}, but ${home} does not exist.`);
+  const files = new Map(readPackage(home));
+  const pathDependencies = new Map<string, Files>();
+  const visited = new Set([home]);
+  for (const folder of visited) {
+    const what = `A path dependency of ${sample.id}, ${folder},`;
+    if (!existsSync(folder)) throw new InputError(`${what} does not exist.`);
+    const tree = folder === home ? files : readPackage(folder);
+    if (!isInside(home, folder))
+      pathDependencies.set(path.relative(home, folder).replaceAll(path.sep, "/"), tree);
+    for (const written of dependencyPaths(readManifest(tree, folder))) {
+      const target = path.resolve(folder, written);
+      const named = `The path "${written}" in ${path.join(folder, MANIFEST)}`;
+      refuseOutside(samples, target, named);
+      const real = existsSync(target) ? realpathSync(target) : target;
+      const overlaps = (other: Sample) =>
+        isInside(real, path.join(samples, other.path)) || isInside(path.join(samples, other.path), real);
+      if (!isInside(home, real) && all.some(overlaps)) {
+        throw new InputError(
+          `${named} reaches another sample, which no agent may see. Move the dependency to samples/deps.`,
+        );
+      }
+      if (path.isAbsolute(written) || !isInside(path.join(home, "../.."), target)) {
+        throw new InputError(`${named} must be relative and climb at most two folders from the sample.`);
+      }
+      visited.add(target);
+    }
+  }
+  const pins = files.has(LOCK_FILE) ? undefined : workspaceLock();
+  const own = pins && lockFileOfMember(pins, readManifest(files, home).package.name);
+  if (own) files.set(LOCK_FILE, formatLockFile(own));
+  return { files, pathDependencies };
+}
+
+export function openFolder(folder: string): Dataset {
+  const file = path.join(folder, INDEX_FILE);
+  if (!existsSync(file)) {
+    throw new InputError(
+      `${folder} is not a dataset: ${existsSync(folder) ? `it has no ${INDEX_FILE}` : "it does not exist"}. "mizan checkout" writes one.`,
+    );
+  }
+  const root = realpathSync(folder);
+  const index = fromIndex(readJsonAs(indexSchema, file), file);
+  for (const sample of index.samples) {
+    refuseOutside(root, path.join(root, "samples", sample.path), `The path ${sample.path} in ${file}`);
+  }
+  // The published samples are members of one workspace, whose lock file pins their dependencies.
+  const lockPath = path.join(root, LOCK_FILE);
+  refuseOutside(root, lockPath, lockPath);
+  let lock: LockFile | undefined;
+  const workspaceLock = () => {
+    if (!lock && existsSync(lockPath)) lock = readLockFile(readFileSync(lockPath), lockPath);
+    return lock;
+  };
+  return { ...index, load: async (sample) => loadCrate(root, sample, index.samples, workspaceLock) };
+}
+
+export function requireVacant(folder: string): void {
+  if (!isVacant(folder)) {
+    throw new InputError(
+      `${folder} already exists and is not empty. Choose another folder with -o, or remove it yourself.`,
+    );
+  }
+}
+
+/**
+ * Writes a dataset folder, whole or not at all. Samples are listed in the dataset's order,
+ * whichever order they arrive in; one that does not arrive is left out.
+ */
+export async function writeFolder(
+  folder: string,
+  dataset: Omit<Dataset, "load">,
+  loaded: AsyncIterable<LoadedSample> | Iterable<LoadedSample>,
+): Promise<Dataset> {
+  requireVacant(folder);
+  await createFolder(folder, (draft) => fillFolder(draft, dataset, loaded));
+  return openFolder(folder);
+}
+
+/** As `writeFolder`, into a draft that the caller puts in place. */
+export async function fillFolder(
+  draft: string,
+  dataset: Omit<Dataset, "load">,
+  loaded: AsyncIterable<LoadedSample> | Iterable<LoadedSample>,
+): Promise<void> {
+  const written = new Map<string, Sample>();
+  const shared = new Map<string, string>();
+  for await (const { sample, crate } of loaded) {
+    const home = path.join(draft, "samples", sample.path);
+    writeFiles(home, crate.files);
+    for (const [from, files] of crate.pathDependencies) {
+      const [target, digest] = [path.join(home, from), digestOfFiles(files)];
+      if (!shared.has(target)) writeFiles(target, files);
+      else if (shared.get(target) !== digest)
+        throw new Error(`samples disagree about their dependency ${from}`);
+      shared.set(target, digest);
+    }
+    written.set(sample.id, sample);
+  }
+  const samples = dataset.samples.flatMap(({ id }) => written.get(id) ?? []);
+  writeFileSync(path.join(draft, INDEX_FILE), formatJson(toIndex({ ...dataset, samples })));
+}
+
+/** Loads one sample at a time, so that memory does not grow with the dataset. */
+export async function* loadEach(dataset: Dataset): AsyncIterable<LoadedSample> {
+  for (const sample of dataset.samples) yield { sample, crate: await dataset.load(sample) };
+}

@@ -1,0 +1,197 @@
+import { InputError } from "../platform/errors.ts";
+import { type Files, textOf } from "../platform/files.ts";
+import { applyEdits, type Edit, type Edited, followSpan } from "../rust/edits.ts";
+import { itemFinder } from "../rust/item-names.ts";
+import { type Item, itemsOf } from "../rust/items.ts";
+import { firstWhere, Lines } from "../rust/lines.ts";
+import { signatureKey } from "../rust/signature.ts";
+import { type Span, type Token, tokenize } from "../rust/tokens.ts";
+import type { FunctionLabel, LineLabel, LineSpan, LoadedSample, Sample } from "./sample.ts";
+
+/** One file's text, with what labels need to know about it worked out on demand. */
+export class LabelledText {
+  readonly lines: Lines;
+  #tokens?: Token[];
+  #items?: Item[];
+
+  constructor(readonly text: string) {
+    this.lines = new Lines(text);
+  }
+
+  get items(): Item[] {
+    this.#items ??= itemsOf(this.text);
+    return this.#items;
+  }
+
+  offsets([line, start, end]: LineSpan): Span {
+    const base = this.lines.span(line).start;
+    return { start: base + start, end: base + end };
+  }
+
+  /** The spans cut at line ends, trimmed, and joined where only blanks lie between them. */
+  lineSpans(spans: readonly Span[]): LineSpan[] {
+    const found: LineSpan[] = [];
+    for (const span of spans.toSorted((a, b) => a.start - b.start)) {
+      for (const match of this.text.slice(span.start, span.end).matchAll(/\S(?:[^\n]*\S)?/g)) {
+        const offset = span.start + match.index;
+        const line = this.lines.lineAt(offset);
+        const start = offset - this.lines.span(line).start;
+        const last = found.at(-1);
+        const joins = last?.[0] === line && this.text.slice(this.offsets(last).end, offset).trim() === "";
+        if (joins) found.pop();
+        found.push([line, joins ? last[1] : start, start + match[0].length]);
+      }
+    }
+    return found;
+  }
+
+  /** The code on a line or, if it has none, its comments. */
+  tokensOn(line: number): LineSpan[] {
+    this.#tokens ??= tokenize(this.text);
+    const { start, end } = this.lines.span(line);
+    const first = firstWhere(this.#tokens, (token) => token.end > start);
+    const on = this.#tokens.slice(
+      first,
+      firstWhere(this.#tokens, (token) => token.start >= end),
+    );
+    const code = on.filter(({ kind }) => kind !== "comment");
+    return this.lineSpans(
+      (code.length > 0 ? code : on).map((token) => ({
+        start: Math.max(start, token.start),
+        end: Math.min(end, token.end),
+      })),
+    );
+  }
+
+  itemsOf({ spans = [] }: FunctionLabel): Item[] {
+    const starts = spans.map((span) => this.offsets(span).start);
+    return this.items.filter(({ keyword }) => starts.includes(keyword.start));
+  }
+}
+
+/** Opens each file of a tree at most once. A missing file reads as empty. */
+export function labelledTexts(files: Files): (file: string) => LabelledText {
+  const opened = new Map<string, LabelledText>();
+  return (file) => {
+    const text = opened.get(file) ?? new LabelledText(textOf(files, file) ?? "");
+    opened.set(file, text);
+    return text;
+  };
+}
+
+/** A label's text may fit several items, or be cut short. The sample's other labels tell which are meant. */
+function itemsMeant(label: FunctionLabel, sample: Sample, source: LabelledText): Item[] {
+  const key = signatureKey(label.signature);
+  const find = itemFinder(label.file, source.items);
+  const found = find(label.signature);
+  const fitting =
+    found.length > 0 || !key
+      ? found
+      : source.items.filter(({ signature }) => signatureKey(signature).startsWith(`${key} `));
+  const lines = sample.lines.filter(({ file }) => file === label.file).map(({ line }) => line);
+  const labelled = sample.functions
+    .filter(({ file }) => file === label.file)
+    .flatMap(({ signature }) => find(signature));
+  const hints: ((item: Item) => boolean)[] = [
+    ({ start, end }) =>
+      lines.some((line) => source.lines.lineAt(start) <= line && line <= source.lines.lineAt(end)),
+    ({ parent }) => parent !== undefined && labelled.includes(parent),
+    ({ signature }) => signature.startsWith(label.signature.trim()),
+  ];
+  return hints.reduce((items, hint) => (items.some(hint) ? items.filter(hint) : items), fitting);
+}
+
+/** Gives every label its spans. One that points at nothing gets none. */
+export function anchorLabels(sample: Sample, files: Files, open = labelledTexts(files)): Sample {
+  return {
+    ...sample,
+    lines: sample.lines.map((label) => ({
+      ...label,
+      spans: label.spans ?? open(label.file).tokensOn(label.line),
+    })),
+    functions: sample.functions.map((label) => {
+      const source = open(label.file);
+      return {
+        ...label,
+        spans:
+          label.spans ?? source.lineSpans(itemsMeant(label, sample, source).map(({ keyword }) => keyword)),
+      };
+    }),
+  };
+}
+
+/** Each label's number is one of its own lines, and no other label's where that can be had. */
+function renumber(labels: readonly LineLabel[]): LineLabel[] {
+  const taken = new Set<string>();
+  const numbers = new Map<LineLabel, number>();
+  const linesOf = ({ spans, line }: LineLabel) =>
+    spans?.length ? [...new Set(spans.map(([own]) => own))] : [line];
+  for (const label of labels.toSorted((a, b) => linesOf(a).length - linesOf(b).length)) {
+    const own = linesOf(label);
+    const line = own.find((candidate) => !taken.has(`${label.file}:${candidate}`)) ?? own[0] ?? label.line;
+    taken.add(`${label.file}:${line}`);
+    numbers.set(label, line);
+  }
+  return labels.map((label) => ({ ...label, line: numbers.get(label) ?? label.line }));
+}
+
+/** What happened to the files of a crate. A label in a file that is not listed stays as it is. */
+export type EditedFiles = ReadonlyMap<string, Edited>;
+
+export function editFiles(files: Files, edits: ReadonlyMap<string, readonly Edit[]>): EditedFiles {
+  return new Map(
+    [...edits]
+      .filter(([, list]) => list.length > 0)
+      .map(([file, list]) => [file, applyEdits(textOf(files, file) ?? "", list)]),
+  );
+}
+
+/** Carries labels through edits of `files`. Losing one is an error, never a quiet change of the truth. */
+export function followLabels(original: Sample, files: Files, edited: EditedFiles): Sample {
+  const before = labelledTexts(files);
+  const sample = anchorLabels(original, files, before);
+  const after = new Map([...edited].map(([file, { text }]) => [file, new LabelledText(text)]));
+  const follow = <Label extends LineLabel | FunctionLabel>(label: Label): Label => {
+    const [change, source] = [edited.get(label.file), after.get(label.file)];
+    if (!change || !source) return label;
+    const spans = source.lineSpans(
+      (label.spans ?? []).flatMap((span) => followSpan(change, before(label.file).offsets(span))),
+    );
+    // A signature that names no item is still matched by its text.
+    if (spans.length > 0 || ("signature" in label && label.spans?.length === 0)) return { ...label, spans };
+    const place = "line" in label ? `line ${label.line}` : `"${label.signature}"`;
+    const cause = label.spans?.length
+      ? "is on code that would be removed, such as a test or a comment"
+      : "is blank or past the end of the file";
+    throw new InputError(
+      `${sample.id}: the label on ${place} of ${label.file} ${cause}. Correct it in mizan.json.`,
+    );
+  };
+  const readBack = (label: FunctionLabel): FunctionLabel => {
+    const moved = follow(label);
+    const [now] = after.get(label.file)?.itemsOf(moved) ?? [];
+    const unchanged =
+      !now ||
+      before(label.file)
+        .itemsOf(label)
+        .some(({ signature }) => signature === now.signature);
+    return unchanged ? moved : { ...moved, signature: now.signature };
+  };
+  return { ...sample, lines: renumber(sample.lines.map(follow)), functions: sample.functions.map(readBack) };
+}
+
+export function withEditedFiles(files: Files, edited: EditedFiles): Files {
+  return new Map([...files, ...[...edited].map(([file, { text }]) => [file, Buffer.from(text)] as const)]);
+}
+
+/** The sample after some edits, with its labels still true. */
+export function editSample(
+  { sample, crate }: LoadedSample,
+  edits: ReadonlyMap<string, readonly Edit[]>,
+): LoadedSample {
+  const edited = editFiles(crate.files, edits);
+  return {
+    sample: followLabels(sample, crate.files, edited),
+    crate: { ...crate, files: withEditedFiles(crate.files, edited) },
+  };
+}

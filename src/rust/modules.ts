@@ -1,0 +1,78 @@
+import path from "node:path";
+import { type Files, textOf } from "../platform/files.ts";
+import { attributesAt, stringOf } from "./attributes.ts";
+import { skipQualifiers } from "./items.ts";
+import { codeTokens, groupEnds } from "./tokens.ts";
+
+const { dirname, join } = path.posix;
+
+/** A file that the compiler reads, and how it came to. */
+export interface SourceFile {
+  readonly file: string;
+  readonly role: "module" | "included-code" | "included-data";
+  /** The file that names it, and the offset of its `mod` or `include!` there. Absent for a root. */
+  readonly from?: { readonly file: string; readonly offset: number };
+}
+
+interface Pending extends SourceFile {
+  /** Where the files of its own modules lie. */
+  readonly folder: string;
+}
+
+function namedBy({ file, folder }: Pending, source: string): Pending[] {
+  const tokens = codeTokens(source);
+  const endOf = groupEnds(tokens);
+  const text = (index: number) => tokens[index]?.text ?? "";
+  const inline: { folder: string; end: number }[] = [];
+  const named: Pending[] = [];
+  let paths: { at: number; values: string[] } | undefined;
+  for (const [at, token] of tokens.entries()) {
+    while ((inline.at(-1)?.end ?? Infinity) < at) inline.pop();
+    const from = { file, offset: token.start };
+    if (token.text === "#" && at > (paths?.at ?? -1)) {
+      const attributes = attributesAt(tokens, endOf, at);
+      const values = attributes.flatMap((attribute) => stringOf(attribute, "path") ?? []);
+      paths = { at: skipQualifiers(tokens, endOf, attributes.at(-1)?.next ?? at), values };
+    } else if (token.text === "mod" && tokens[at + 1]?.kind === "word") {
+      const name = text(at + 1).replace(/^r#/, "");
+      const here = inline.at(-1)?.folder ?? folder;
+      const given =
+        paths?.at === at
+          ? paths.values.map((value) => join(inline.at(-1)?.folder ?? dirname(file), value))
+          : [];
+      if (text(at + 2) === "{") inline.push({ folder: given[0] ?? join(here, name), end: endOf(at + 2) });
+      if (text(at + 2) !== ";") continue;
+      for (const other of given) named.push({ file: other, role: "module", from, folder: dirname(other) });
+      // Under `cfg_attr` a path may not apply, so the usual places stay candidates.
+      for (const other of [join(here, `${name}.rs`), join(here, name, "mod.rs")]) {
+        named.push({ file: other, role: "module", from, folder: join(here, name) });
+      }
+    } else if (/^include(_str|_bytes)?$/.test(token.text) && text(at + 1) === "!") {
+      const argument = tokens
+        .slice(at + 2, endOf(at + 2))
+        .flatMap((piece) => /"(.*)"/s.exec(piece.text)?.[1] ?? []);
+      const other =
+        argument[0] === "CARGO_MANIFEST_DIR"
+          ? join(".", argument.slice(1).join(""))
+          : join(dirname(file), argument.join(""));
+      const role = token.text === "include" ? "included-code" : "included-data";
+      named.push({ file: other, role, from, folder: dirname(other) });
+    }
+  }
+  return named;
+}
+
+/** Every file that `roots` reach through `mod` and `include!`, under any `cfg`. */
+export function sourceFiles(files: Files, roots: readonly string[]): SourceFile[] {
+  const found = new Map<string, SourceFile>();
+  const queue = roots.map((file): Pending => ({ file, role: "module", folder: dirname(file) }));
+  for (const pending of queue) {
+    const { folder, ...entry } = pending;
+    const seen = found.get(entry.file);
+    if (!files.has(entry.file) || (seen && (seen.role !== "included-data" || entry.role === seen.role)))
+      continue;
+    found.set(entry.file, entry);
+    if (entry.role !== "included-data") queue.push(...namedBy(pending, textOf(files, entry.file) ?? ""));
+  }
+  return [...found.values()];
+}
