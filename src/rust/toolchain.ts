@@ -1,0 +1,80 @@
+import { existsSync, realpathSync } from "node:fs";
+import path from "node:path";
+import { execa } from "execa";
+import { InputError, MissingToolError } from "../platform/errors.ts";
+
+export interface Toolchain {
+  readonly sysroot: string;
+  /** The line that `rustc -V` prints. */
+  readonly version: string;
+}
+
+export type Component = "clippy" | "rustfmt";
+
+/** rustup and cargo look for settings from the current folder upwards, and no sample lies above this one. */
+export const NEUTRAL_FOLDER = "/";
+
+const GET_RUST = "Install Rust with rustup (https://rustup.rs) or with your system's package manager.";
+
+/** A program of the toolchain itself, so that no rustup proxy stands between. */
+export function programOf({ sysroot }: Pick<Toolchain, "sysroot">, name: string): string {
+  return path.join(sysroot, "bin", name);
+}
+
+function ask(program: string, args: readonly string[]) {
+  return execa(program, args, {
+    cwd: NEUTRAL_FOLDER,
+    env: { RUSTUP_AUTO_INSTALL: "0" },
+    stdin: "ignore",
+    reject: false,
+  });
+}
+
+async function sysrootOf(name: string | undefined): Promise<string> {
+  if (name === undefined) {
+    const { failed, stdout, stderr, code } = await ask("rustc", ["--print", "sysroot"]);
+    if (!failed) return stdout;
+    if (code === "ENOENT") throw new MissingToolError(`rustc is not on the PATH. ${GET_RUST}`);
+    throw new MissingToolError(`rustc does not run. With rustup, try: rustup default stable\n${stderr}`);
+  }
+  if (!/^\w[\w.+-]*$/.test(name)) {
+    throw new InputError(`"${name}" is not a toolchain's name. See: rustup toolchain list`);
+  }
+  // Unlike `rustc +name`, this installs nothing under any release of rustup.
+  const { failed, stdout, code } = await ask("rustup", ["run", name, "rustc", "--print", "sysroot"]);
+  if (!failed) return stdout;
+  throw new MissingToolError(
+    code === "ENOENT"
+      ? "--toolchain needs rustup (https://rustup.rs). Leave it out to use the rustc on the PATH."
+      : `The toolchain ${name} is not installed. Run: rustup toolchain install ${name}`,
+  );
+}
+
+async function locate(name: string | undefined): Promise<Toolchain> {
+  const sysroot = realpathSync(await sysrootOf(name));
+  const { failed, stdout } = await ask(programOf({ sysroot }, "rustc"), ["-V"]);
+  if (failed || !existsSync(programOf({ sysroot }, "cargo"))) {
+    throw new MissingToolError(`${path.join(sysroot, "bin")} must hold both rustc and cargo. ${GET_RUST}`);
+  }
+  return { sysroot, version: stdout };
+}
+
+const found = new Map<string | undefined, Promise<Toolchain>>();
+
+/** The rustup toolchain `name`, or else that of the rustc on the PATH. No toolchain file has a say. */
+export function findToolchain(name?: string): Promise<Toolchain> {
+  const toolchain = found.get(name) ?? locate(name);
+  found.set(name, toolchain);
+  return toolchain;
+}
+
+const PROGRAMS: Record<Component, string> = { clippy: "cargo-clippy", rustfmt: "rustfmt" };
+
+export async function requireComponent(toolchain: Toolchain, component: Component): Promise<void> {
+  if (existsSync(programOf(toolchain, PROGRAMS[component]))) return;
+  const isRustups = path.basename(path.dirname(toolchain.sysroot)) === "toolchains";
+  const remedy = isRustups
+    ? `Run: rustup component add ${component} --toolchain ${path.basename(toolchain.sysroot)}`
+    : "Install it with the package manager that installed Rust.";
+  throw new MissingToolError(`${toolchain.version} has no ${component}. ${remedy}`);
+}
