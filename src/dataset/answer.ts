@@ -114,16 +114,20 @@ const READERS = {
   },
 } satisfies Record<Protocol, unknown>;
 
+/** Throws if the protocol does not accept the text as JSON. */
+export function parseAnswerJson(text: string, protocol: Protocol): unknown {
+  return JSON.parse(READERS[protocol].json(text));
+}
+
 /** Reads the text of `results.json` by the protocol's rules. */
 export function readAnswer(text: string, protocol: Protocol): Reading {
-  const { schema, json } = READERS[protocol];
   let value: unknown;
   try {
-    value = JSON.parse(json(text));
+    value = parseAnswerJson(text, protocol);
   } catch (error) {
     return { problem: `not JSON (${messageOf(error)})` };
   }
-  const result = schema.safeParse(value);
+  const result = READERS[protocol].schema.safeParse(value);
   return result.success ? { answer: result.data } : { problem: describeIssues(result.error) };
 }
 

@@ -2,16 +2,19 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
+  mkdtempSync,
   readdirSync,
   readFileSync,
   realpathSync,
+  renameSync,
+  rmSync,
   statSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
-import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { onExit } from "signal-exit";
 import { digestOfJson, sha256 } from "./digest.ts";
 import { InputError } from "./errors.ts";
 
@@ -92,32 +95,49 @@ export function writeFiles(root: string, files: Files): void {
   for (const folder of folders) utimesSync(folder, UNIFORM_TIME, UNIFORM_TIME);
 }
 
-export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(path.join(tmpdir(), "mizan-"));
+/** The folder is removed afterwards, on Ctrl-C too. */
+async function withTemporary<T>(prefix: string, use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(prefix);
+  const discard = () => rmSync(folder, { recursive: true, force: true, maxRetries: 2 });
+  const forget = onExit(discard);
   try {
     return await use(folder);
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    forget();
+    discard();
   }
 }
 
-export function isVacant(folder: string): boolean {
-  return !existsSync(folder) || (statSync(folder).isDirectory() && readdirSync(folder).length === 0);
+export function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  return withTemporary(path.join(tmpdir(), "mizan-"), use);
 }
 
-/** Fills a draft beside `target`, then renames it, so that `target` is either whole or absent. */
+const DRAFT_PREFIX = ".mizan-draft-";
+
+/** Absent or empty, apart from a draft that a killed process left. */
+export function isVacant(folder: string): boolean {
+  if (!existsSync(folder)) return true;
+  return statSync(folder).isDirectory() && readdirSync(folder).every((name) => name.startsWith(DRAFT_PREFIX));
+}
+
+/** Fills a draft, then renames it, so that a vacant `target` ends up whole or still vacant. */
 export async function createFolder<T>(target: string, fill: (draft: string) => Promise<T>): Promise<T> {
   const resolved = path.resolve(target);
-  await mkdir(path.dirname(resolved), { recursive: true });
-  const holder = await mkdtemp(path.join(path.dirname(resolved), ".mizan-draft-"));
-  try {
+  // An empty folder may be a mount point or a shell's current folder, so it is filled, not replaced.
+  const inPlace = existsSync(resolved) && isVacant(resolved);
+  const beside = inPlace ? resolved : path.dirname(resolved);
+  mkdirSync(beside, { recursive: true });
+  return withTemporary(path.join(beside, DRAFT_PREFIX), async (holder) => {
     // A folder inside the holder, since mkdtemp's own is private to this user.
     const draft = path.join(holder, "draft");
-    await mkdir(draft);
+    mkdirSync(draft);
     const result = await fill(draft);
-    await rename(draft, resolved);
+    if (!inPlace) renameSync(draft, resolved);
+    // Files go last, because an index at the top is what marks a folder as whole.
+    const entries = inPlace ? readdirSync(draft, { withFileTypes: true }) : [];
+    for (const { name } of entries.sort((a, b) => Number(a.isFile()) - Number(b.isFile()))) {
+      renameSync(path.join(draft, name), path.join(resolved, name));
+    }
     return result;
-  } finally {
-    await rm(holder, { recursive: true, force: true });
-  }
+  });
 }

@@ -1,0 +1,55 @@
+import type { Answer } from "../dataset/answer.ts";
+import { readAnswersFile } from "../dataset/answers-file.ts";
+import { type Filters, select } from "../dataset/filters.ts";
+import { itemTable } from "../dataset/item-table.ts";
+import { casesOf, type Dataset, type Protocol, type Sample } from "../dataset/sample.ts";
+import type { Files } from "../platform/files.ts";
+import { judge, needsItems } from "../score/judge.ts";
+import { type Score, scoreRows } from "../score/score.ts";
+import type { Row } from "../score/totals.ts";
+
+/** Judges one answer, with the sample's table of items where that matters. */
+export async function grade(
+  dataset: Dataset,
+  sample: Sample,
+  answer: Answer | undefined,
+  protocol: Protocol,
+): Promise<Row> {
+  const files: Files = needsItems(sample, answer, protocol) ? (await dataset.load(sample)).files : new Map();
+  const { id, cases, level, vulnerable } = sample;
+  const crate = casesOf(dataset, sample)[0]?.crate ?? id;
+  return {
+    sample: id,
+    crate,
+    cases,
+    level,
+    vulnerable,
+    ...judge(sample, answer, protocol, itemTable(sample, files)),
+  };
+}
+
+export interface AnswersScore {
+  readonly score: Score;
+  /** Each missing or invalid answer, and why. */
+  readonly problems: readonly { readonly sample: string; readonly line?: number; readonly problem: string }[];
+}
+
+/** Scores a file of answers, one a line, against the dataset as it is stored. */
+export async function scoreAnswers(
+  dataset: Dataset,
+  file: string,
+  protocol: Protocol = "blind",
+  filters: Filters = {},
+): Promise<AnswersScore> {
+  const { samples } = select(dataset, filters);
+  const answers = readAnswersFile(file, dataset.samples, protocol);
+  const rows: Row[] = [];
+  const problems: AnswersScore["problems"][number][] = [];
+  for (const sample of samples) {
+    const { line, reading } = answers.get(sample.id) ?? {};
+    if (!reading?.answer)
+      problems.push({ sample: sample.id, line, problem: reading?.problem ?? "no answer" });
+    rows.push(await grade(dataset, sample, reading?.answer, protocol));
+  }
+  return { score: scoreRows(rows, protocol), problems };
+}

@@ -1,0 +1,23 @@
+import path from "node:path";
+import { digestOfJson } from "../platform/digest.ts";
+import { digestOfCrate } from "../rust/crate.ts";
+import { trueAnswer } from "./answer.ts";
+import { loadEach, openFolder } from "./folder.ts";
+import { fetchRepository, isGitUrl } from "./git.ts";
+import { INDEX_FILE } from "./index-file.ts";
+import type { Dataset } from "./sample.ts";
+
+/** Opens a dataset by its folder, its `mizan.json` or a git URL. */
+export async function openDataset(source: string): Promise<Dataset> {
+  if (isGitUrl(source)) return openFolder(await fetchRepository(source));
+  return openFolder(path.basename(source) === INDEX_FILE ? path.dirname(source) : source);
+}
+
+/** Changes when a sample's source, labels or twin does, and not with where the dataset lies. */
+export async function digestOfDataset(dataset: Dataset): Promise<string> {
+  const parts: unknown[] = [];
+  for await (const { sample, crate } of loadEach(dataset)) {
+    parts.push([sample.id, sample.cases, sample.level, trueAnswer(sample), digestOfCrate(crate)]);
+  }
+  return digestOfJson(parts);
+}

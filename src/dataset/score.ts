@@ -1,0 +1,79 @@
+import { LEVELS, type Level, type Protocol } from "../dataset/sample.ts";
+import { type Intervals, intervalsOf, totalsByCrate } from "./intervals.ts";
+import type { Counts } from "./judge.ts";
+import { countsOf, FIGURES, type Row, ratio, type Task, type Totals, totalsOf } from "./totals.ts";
+
+export interface SetScore extends Counts {
+  readonly precision: number;
+  readonly recall: number;
+  readonly f1: number;
+}
+
+export interface LocationScore extends SetScore {
+  readonly success_at_1: number;
+}
+
+/** Rates run from 0 to 1. */
+export interface Figures {
+  readonly samples: number;
+  readonly vulnerable: number;
+  readonly crates: number;
+  /** Missing answers too. */
+  readonly invalid: number;
+  readonly cvc: { readonly correct: number; readonly total: number; readonly accuracy: number };
+  readonly cwe: SetScore;
+  readonly function: LocationScore;
+  readonly line: LocationScore;
+  readonly pair: { readonly correct: number; readonly total: number; readonly accuracy: number | null };
+  /** The mean over valid answers. */
+  readonly lines_per_answer: number | null;
+  readonly intervals: Intervals;
+}
+
+export interface Score extends Figures {
+  readonly protocol: Protocol;
+  readonly levels: Partial<Record<Level, Figures>>;
+}
+
+/** With nothing to count, the reference's F1 is 1, even when that is because every answer was invalid. */
+const F1_OF_NOTHING: Record<Protocol, number> = { paper: 1, blind: 0 };
+
+function setScore(totals: Totals, task: Task, protocol: Protocol): SetScore {
+  const { tp, fp, fn } = countsOf(totals, task);
+  const f1 = FIGURES[`${task}_f1`](totals) ?? (totals.samples > 0 ? F1_OF_NOTHING[protocol] : 0);
+  return { tp, fp, fn, precision: ratio(tp, tp + fp) ?? 0, recall: ratio(tp, tp + fn) ?? 0, f1 };
+}
+
+function figuresOf(rows: readonly Row[], protocol: Protocol): Figures {
+  const totals = totalsOf(rows);
+  const crates = totalsByCrate(rows);
+  return {
+    samples: totals.samples,
+    vulnerable: totals.vulnerable,
+    crates: crates.length,
+    invalid: totals.samples - totals.valid,
+    cvc: { correct: totals.correct, total: totals.samples, accuracy: FIGURES.cvc_accuracy(totals) ?? 0 },
+    cwe: setScore(totals, "cwe", protocol),
+    function: {
+      ...setScore(totals, "function", protocol),
+      success_at_1: FIGURES.function_success_at_1(totals) ?? 0,
+    },
+    line: { ...setScore(totals, "line", protocol), success_at_1: FIGURES.line_success_at_1(totals) ?? 0 },
+    pair: {
+      correct: totals.pairsCorrect,
+      total: totals.pairs,
+      accuracy: FIGURES.pair_accuracy(totals) ?? null,
+    },
+    lines_per_answer: ratio(totals.linesNamed, totals.valid) ?? null,
+    intervals: intervalsOf(crates),
+  };
+}
+
+/** Appendix C of the paper: counts are summed over samples before a rate is taken. */
+export function scoreRows(rows: readonly Row[], protocol: Protocol): Score {
+  const levels = LEVELS.flatMap((level) => {
+    const own = rows.filter((row) => row.level === level);
+    return own.length > 0 ? [[level, figuresOf(own, protocol)]] : [];
+  });
+  return { protocol, ...figuresOf(rows, protocol), levels: Object.fromEntries(levels) };
+}
