@@ -35,16 +35,14 @@ export interface Score extends Figures {
   readonly levels: Partial<Record<Level, Figures>>;
 }
 
-/** With nothing to count, the reference's F1 is 1, even when that is because every answer was invalid. */
-const F1_OF_NOTHING: Record<Protocol, number> = { paper: 1, blind: 0 };
-
-function setScore(totals: Totals, task: Task, protocol: Protocol): SetScore {
+function setScore(totals: Totals, task: Task): SetScore {
   const { tp, fp, fn } = countsOf(totals, task);
-  const f1 = FIGURES[`${task}_f1`](totals) ?? (totals.samples > 0 ? F1_OF_NOTHING[protocol] : 0);
+  // As in the reference, no labels and no findings make an F1 of 1. Tables show a dash instead.
+  const f1 = FIGURES[`${task}_f1`](totals) ?? Number(totals.samples > 0);
   return { tp, fp, fn, precision: ratio(tp, tp + fp) ?? 0, recall: ratio(tp, tp + fn) ?? 0, f1 };
 }
 
-function figuresOf(rows: readonly Row[], protocol: Protocol): Figures {
+function figuresOf(rows: readonly Row[]): Figures {
   const totals = totalsOf(rows);
   const crates = totalsByCrate(rows);
   return {
@@ -53,12 +51,12 @@ function figuresOf(rows: readonly Row[], protocol: Protocol): Figures {
     crates: crates.length,
     invalid: totals.samples - totals.valid,
     cvc: { correct: totals.correct, total: totals.samples, accuracy: FIGURES.cvc_accuracy(totals) ?? 0 },
-    cwe: setScore(totals, "cwe", protocol),
+    cwe: setScore(totals, "cwe"),
     function: {
-      ...setScore(totals, "function", protocol),
+      ...setScore(totals, "function"),
       success_at_1: FIGURES.function_success_at_1(totals) ?? 0,
     },
-    line: { ...setScore(totals, "line", protocol), success_at_1: FIGURES.line_success_at_1(totals) ?? 0 },
+    line: { ...setScore(totals, "line"), success_at_1: FIGURES.line_success_at_1(totals) ?? 0 },
     pair: {
       correct: totals.pairsCorrect,
       total: totals.pairs,
@@ -73,7 +71,7 @@ function figuresOf(rows: readonly Row[], protocol: Protocol): Figures {
 export function scoreRows(rows: readonly Row[], protocol: Protocol): Score {
   const levels = LEVELS.flatMap((level) => {
     const own = rows.filter((row) => row.level === level);
-    return own.length > 0 ? [[level, figuresOf(own, protocol)]] : [];
+    return own.length > 0 ? [[level, figuresOf(own)]] : [];
   });
-  return { protocol, ...figuresOf(rows, protocol), levels: Object.fromEntries(levels) };
+  return { protocol, ...figuresOf(rows), levels: Object.fromEntries(levels) };
 }
