@@ -1,0 +1,53 @@
+import { type Files, textOf } from "../platform/files.ts";
+import { rustFiles } from "../rust/crate.ts";
+import { itemsOf } from "../rust/items.ts";
+import { Lines } from "../rust/lines.ts";
+import { codeTokens } from "../rust/tokens.ts";
+import type { Agent } from "./agent.ts";
+import { asFile, type Finding, type Results, resultsOf } from "./findings.ts";
+
+function baseline(answer: (files: Files) => Results): Agent {
+  return { access: "reads", attempt: async ({ files }) => ({ answer: asFile(answer(files)) }) };
+}
+
+function forEachSource<T>(files: Files, read: (source: string, file: string) => T): Record<string, T> {
+  return Object.fromEntries(rustFiles(files).map((file) => [file, read(textOf(files, file) ?? "", file)]));
+}
+
+export const alwaysVulnerable = baseline(() => ({
+  explanation: "Every crate is called vulnerable.",
+  is_vulnerable: true,
+  cwe_type: [],
+  vulnerable_functions: {},
+  vulnerable_lines: {},
+}));
+
+function unsafeKeywords(source: string, file: string): Finding[] {
+  const lines = new Lines(source);
+  return codeTokens(source)
+    .filter(({ text }) => text === "unsafe")
+    .map(({ start }) => {
+      const line = lines.lineAt(start);
+      return { file, line, column: start - lines.span(line).start, cwes: [] };
+    });
+}
+
+export const unsafeLines = baseline((files) =>
+  resultsOf(
+    files,
+    Object.values(forEachSource(files, unsafeKeywords)).flat(),
+    "Every line with the keyword `unsafe` is named.",
+  ),
+);
+
+export const everyLine = baseline((files) => ({
+  explanation: "Every line and every item is named.",
+  is_vulnerable: true,
+  cwe_type: [],
+  vulnerable_functions: forEachSource(files, (source) => [
+    ...new Set(itemsOf(source).flatMap(({ kind, signature }) => (kind === "mod" ? [] : signature))),
+  ]),
+  vulnerable_lines: forEachSource(files, (source) =>
+    Array.from({ length: new Lines(source).count }, (_, index) => index + 1),
+  ),
+}));

@@ -1,0 +1,56 @@
+import { type Files, textOf } from "../platform/files.ts";
+import { itemAt, itemsOf } from "../rust/items.ts";
+import { Lines } from "../rust/lines.ts";
+import type { FileResult } from "../sandbox/sandbox.ts";
+
+/** One place that an analyser points at. */
+export interface Finding {
+  /** Relative to the crate. */
+  readonly file: string;
+  readonly line: number;
+  /** From 0, in UTF-16 units. It tells apart items that share a line; the line's first token by default. */
+  readonly column?: number;
+  readonly cwes: readonly string[];
+}
+
+/** What `results.json` holds. */
+export interface Results {
+  readonly explanation: string;
+  readonly is_vulnerable: boolean;
+  readonly cwe_type: readonly string[];
+  readonly vulnerable_functions: Readonly<Record<string, readonly string[]>>;
+  readonly vulnerable_lines: Readonly<Record<string, readonly number[]>>;
+}
+
+export function asFile(results: Results): FileResult {
+  return { kind: "file", content: Buffer.from(JSON.stringify(results)) };
+}
+
+const unique = <T>(values: readonly T[]) => [...new Set(values)];
+
+function headersAround(source: string, findings: readonly Finding[]): string[] {
+  const [lines, items] = [new Lines(source), itemsOf(source)];
+  return findings.flatMap(({ line, column }) => {
+    const offset = lines.span(line).start + (column ?? lines.textOf(line).search(/\S|$/));
+    return itemAt(items, offset)?.signature ?? [];
+  });
+}
+
+/** Vulnerable if any finding lies in the sample's files. Each gives its line, enclosing item and CWEs. */
+export function resultsOf(files: Files, findings: readonly Finding[], explanation: string): Results {
+  const inside = findings.filter(({ file }) => files.has(file)).sort((a, b) => a.line - b.line);
+  const byFile = unique(inside.map(({ file }) => file))
+    .sort()
+    .map((file) => ({ file, here: inside.filter((finding) => finding.file === file) }));
+  return {
+    explanation,
+    is_vulnerable: inside.length > 0,
+    cwe_type: unique(inside.flatMap(({ cwes }) => cwes)).sort(),
+    vulnerable_functions: Object.fromEntries(
+      byFile.map(({ file, here }) => [file, unique(headersAround(textOf(files, file) ?? "", here))]),
+    ),
+    vulnerable_lines: Object.fromEntries(
+      byFile.map(({ file, here }) => [file, unique(here.map(({ line }) => line))]),
+    ),
+  };
+}

@@ -1,0 +1,38 @@
+import { choose } from "../platform/choices.ts";
+import type { Agent } from "./agent.ts";
+
+export interface AgentOptions {
+  /** `PROVIDER/ID`. */
+  readonly model?: string;
+  readonly baseUrl?: string;
+  readonly command?: string;
+  readonly toolchain?: string;
+}
+
+interface Entry {
+  readonly usesModel?: true;
+  /** Imports the agent's code, which may be heavy, and checks what it needs. */
+  create(options: AgentOptions): Promise<Agent>;
+}
+
+const AGENTS = {
+  "always-vulnerable": { create: async () => (await import("./baselines.ts")).alwaysVulnerable },
+  "unsafe-lines": { create: async () => (await import("./baselines.ts")).unsafeLines },
+  "every-line": { create: async () => (await import("./baselines.ts")).everyLine },
+} satisfies Record<string, Entry>;
+
+export type AgentName = keyof typeof AGENTS;
+export const AGENT_NAMES = Object.keys(AGENTS) as readonly AgentName[];
+
+function entryOf(name: string): Entry {
+  return AGENTS[choose("agent", name, AGENT_NAMES)];
+}
+
+export function usesModel(name: string): boolean {
+  return entryOf(name).usesModel === true;
+}
+
+/** Fails before any attempt if an option, key or tool is missing. Options of other agents are ignored. */
+export async function createAgent(name: string, options: AgentOptions = {}): Promise<Agent> {
+  return entryOf(name).create(options);
+}
