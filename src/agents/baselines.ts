@@ -1,12 +1,13 @@
+import type { Answer } from "../dataset/answer.ts";
 import { type Files, textOf } from "../platform/files.ts";
 import { rustFiles } from "../rust/crate.ts";
 import { itemsOf } from "../rust/items.ts";
 import { Lines } from "../rust/lines.ts";
 import { codeTokens } from "../rust/tokens.ts";
 import type { Agent } from "./agent.ts";
-import { asFile, type Finding, type Results, resultsOf } from "./findings.ts";
+import { answerOf, asFile, type Finding } from "./findings.ts";
 
-function baseline(answer: (files: Files) => Results): Agent {
+function baseline(answer: (files: Files) => Answer): Agent {
   return { access: "reads", attempt: async ({ files }) => ({ answer: asFile(answer(files)) }) };
 }
 
@@ -33,7 +34,7 @@ function unsafeKeywords(source: string, file: string): Finding[] {
 }
 
 export const unsafeLines = baseline((files) =>
-  resultsOf(
+  answerOf(
     files,
     Object.values(forEachSource(files, unsafeKeywords)).flat(),
     "Every line with the keyword `unsafe` is named.",

@@ -1,3 +1,4 @@
+import type { Answer } from "../dataset/answer.ts";
 import { type Files, textOf } from "../platform/files.ts";
 import { itemAt, itemsOf } from "../rust/items.ts";
 import { Lines } from "../rust/lines.ts";
@@ -13,17 +14,8 @@ export interface Finding {
   readonly cwes: readonly string[];
 }
 
-/** What `results.json` holds. */
-export interface Results {
-  readonly explanation: string;
-  readonly is_vulnerable: boolean;
-  readonly cwe_type: readonly string[];
-  readonly vulnerable_functions: Readonly<Record<string, readonly string[]>>;
-  readonly vulnerable_lines: Readonly<Record<string, readonly number[]>>;
-}
-
-export function asFile(results: Results): FileResult {
-  return { kind: "file", content: Buffer.from(JSON.stringify(results)) };
+export function asFile(answer: Answer): FileResult {
+  return { kind: "file", content: Buffer.from(JSON.stringify(answer)) };
 }
 
 const unique = <T>(values: readonly T[]) => [...new Set(values)];
@@ -37,7 +29,7 @@ function headersAround(source: string, findings: readonly Finding[]): string[] {
 }
 
 /** Vulnerable if any finding lies in the sample's files. Each gives its line, enclosing item and CWEs. */
-export function resultsOf(files: Files, findings: readonly Finding[], explanation: string): Results {
+export function answerOf(files: Files, findings: readonly Finding[], explanation: string): Answer {
   const inside = findings.filter(({ file }) => files.has(file)).sort((a, b) => a.line - b.line);
   const byFile = unique(inside.map(({ file }) => file))
     .sort()

@@ -1,5 +1,7 @@
 import { choose } from "../platform/choices.ts";
+import { InputError } from "../platform/errors.ts";
 import type { Agent } from "./agent.ts";
+import { findEndpoint } from "./providers.ts";
 
 export interface AgentOptions {
   /** `PROVIDER/ID`. */
@@ -15,7 +17,33 @@ interface Entry {
   create(options: AgentOptions): Promise<Agent>;
 }
 
+function required(value: string | undefined, agent: string, flag: string): string {
+  if (value?.trim()) return value;
+  throw new InputError(`The agent ${agent} needs ${flag}.`);
+}
+
 const AGENTS = {
+  react: {
+    usesModel: true,
+    async create({ model, baseUrl }) {
+      const endpoint = findEndpoint(required(model, "react", "--model PROVIDER/ID"), baseUrl);
+      const [{ reactAgent }, { Model }] = await Promise.all([import("./react.ts"), import("./model.ts")]);
+      return reactAgent(await Model.connect(endpoint));
+    },
+  },
+  command: {
+    async create({ command }) {
+      const shell = required(command, "command", "--command 'SHELL'");
+      return (await import("./command.ts")).commandAgent(shell);
+    },
+  },
+  clippy: {
+    async create({ toolchain }) {
+      const { findToolchain, requireComponent } = await import("../rust/toolchain.ts");
+      await requireComponent(await findToolchain(toolchain), "clippy");
+      return (await import("./clippy.ts")).clippyAgent;
+    },
+  },
   "always-vulnerable": { create: async () => (await import("./baselines.ts")).alwaysVulnerable },
   "unsafe-lines": { create: async () => (await import("./baselines.ts")).unsafeLines },
   "every-line": { create: async () => (await import("./baselines.ts")).everyLine },

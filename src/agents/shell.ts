@@ -1,0 +1,65 @@
+import { ANSWER_FILE, MAX_ANSWER_BYTES } from "../dataset/answer.ts";
+import type { CommandOptions, CommandResult, Sandbox } from "../sandbox/sandbox.ts";
+import type { Ending, Stop, Task } from "./agent.ts";
+import type { Step } from "./trajectory.ts";
+
+/** Of one tool result, so that one build log cannot fill a model's context. */
+export const MAX_OUTPUT_BYTES = 16 * 1024;
+
+export type Limit = NonNullable<CommandResult["stoppedBy"]>;
+
+export const STOP_AT: Readonly<Record<Limit, Stop>> = {
+  time: "time-limit",
+  memory: "memory-limit",
+  processes: "process-limit",
+  disk: "disk-limit",
+};
+
+function noteOn({ stoppedBy, exitCode }: CommandResult, timeoutMs: number): string | undefined {
+  if (stoppedBy === "time") return `timed out after ${Number((timeoutMs / 1000).toFixed(1))} s`;
+  if (stoppedBy) return `stopped by the limit on ${stoppedBy}`;
+  return exitCode === 0 ? undefined : `exit code ${exitCode}`;
+}
+
+/** Runs an agent's command. Its step holds both streams in order, and notes on how it ended. */
+export async function runShell(
+  sandbox: Sandbox,
+  command: string,
+  options: Omit<CommandOptions, "maxOutputBytes"> & { readonly maxOutputBytes?: number },
+): Promise<{ step: Extract<Step, { kind: "command" }>; stoppedBy?: Limit }> {
+  const { timeoutMs, maxOutputBytes = MAX_OUTPUT_BYTES } = options;
+  const started = performance.now();
+  // On the same line, so that bash's messages give the command's own line numbers.
+  const result = await sandbox.run(`exec 2>&1; ${command}`, { ...options, maxOutputBytes });
+  const durationMs = Math.round(performance.now() - started);
+  const notes = [
+    result.truncated && `output truncated to ${maxOutputBytes} bytes: the middle is left out`,
+    noteOn(result, timeoutMs),
+  ].flatMap((note) => (note ? `[${note}]` : []));
+  const text = result.stdout + result.stderr;
+  const output = notes.length > 0 ? [text.replace(/\n$/, ""), ...notes].filter(Boolean).join("\n") : text;
+  return {
+    step: {
+      kind: "command",
+      command,
+      output: output.trim() ? output : "[no output]",
+      exitCode: result.exitCode,
+      durationMs,
+    },
+    stoppedBy: result.stoppedBy,
+  };
+}
+
+/** Lets `work` use the attempt's sandbox, then takes the answer that it left there. */
+export async function answerFrom(
+  task: Task,
+  work: (sandbox: Sandbox) => Promise<Omit<Ending, "answer">>,
+): Promise<Ending> {
+  const sandbox = await task.sandbox();
+  // One that came with the sample would be scored as the agent's.
+  if (task.files.has(ANSWER_FILE)) {
+    await runShell(sandbox, `rm ${ANSWER_FILE}`, { timeoutMs: 60_000, signal: task.signal });
+  }
+  const ending = await work(sandbox);
+  return { ...ending, answer: await sandbox.read(ANSWER_FILE, MAX_ANSWER_BYTES) };
+}
