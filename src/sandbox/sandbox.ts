@@ -12,6 +12,29 @@ export interface SandboxLimits {
 
 export const DEFAULT_SANDBOX_LIMITS: SandboxLimits = { memoryMb: 4096, processes: 512, diskMb: 4096 };
 
+/** The writable tree that holds a plan's files. */
+export const WORK = "/work";
+
+/** A file or folder of the host, read-only at `target`. */
+export interface Mount {
+  readonly source: string;
+  readonly target: string;
+}
+
+/** What a sandbox holds, whatever its back end. */
+export interface SandboxPlan {
+  /** By their path under `WORK`. They get the uniform time. */
+  readonly files: Files;
+  /** Where commands start, under `WORK`. */
+  readonly folder: string;
+  readonly limits: SandboxLimits;
+  readonly mounts?: readonly Mount[];
+  /** Folders of the host that must not show through a system folder or a mount. */
+  readonly hidden?: readonly string[];
+  /** `root` goes before each of the sandbox's own paths. A `PATH` goes before the system's. */
+  readonly env?: (root: string) => Readonly<Record<string, string>>;
+}
+
 export interface CommandOptions {
   readonly timeoutMs: number;
   /** Of each stream. The start and the end are kept. */
@@ -42,7 +65,10 @@ export type FileResult =
 export interface Sandbox {
   /** The folder in which commands start, as they see it. Paths below are relative to it. */
   readonly folder: string;
-  /** Runs a bash script with no standard input. One at a time. */
+  /**
+   * Runs a bash script with no standard input. Calls take turns. Only files outlast a command:
+   * its folder, its variables and its background jobs end with it.
+   */
   run(script: string, options: CommandOptions): Promise<CommandResult>;
   /** Adds or replaces files, at the current time so that cargo notices. */
   write(files: Files): Promise<void>;

@@ -1,0 +1,107 @@
+import { existsSync, readdirSync } from "node:fs";
+import { availableParallelism, homedir } from "node:os";
+import path from "node:path";
+import { cachedFolder, cacheRoot } from "../platform/cache.ts";
+import { digestOfJson } from "../platform/digest.ts";
+import { openSandbox } from "../sandbox/backends.ts";
+import {
+  type Backend,
+  DEFAULT_SANDBOX_LIMITS,
+  type Mount,
+  type Sandbox,
+  type SandboxLimits,
+} from "../sandbox/sandbox.ts";
+import { CRATE_FOLDER, type Crate, digestOfCrate, standalone } from "./crate.ts";
+import { treeForCargo, UnresolvableError, vendoredMounts, withResolvedLock } from "./dependencies.ts";
+import type { Toolchain } from "./toolchain.ts";
+
+export { UnresolvableError, withResolvedLock };
+
+export interface WorkspaceOptions {
+  readonly backend: Backend;
+  readonly toolchain: Toolchain;
+  readonly limits?: SandboxLimits;
+}
+
+const TOOLCHAIN = "/opt/rust";
+/** A job for each core of a large machine would pass the limits on memory and threads. */
+const MAX_JOBS = 4;
+
+/** A distribution's toolchain is in view already, and its links work only where it is. */
+function isOfSystem({ sysroot }: Toolchain): boolean {
+  return /^\/usr(\/local)?($|\/lib)/.test(sysroot);
+}
+
+/** Not the whole sysroot, which may be a prefix such as ~/.local or a conda environment. */
+function toolchainMounts({ sysroot }: Toolchain): Mount[] {
+  return readdirSync(sysroot)
+    .filter((name) => /^(bin|lib|lib64|libexec|.*-conda-linux-gnu)$/.test(name))
+    .map((name) => ({ source: path.join(sysroot, name), target: `${TOOLCHAIN}/${name}` }));
+}
+
+/**
+ * A sandbox that starts in the crate's folder, where cargo works offline on the crate's dependencies.
+ * A crate that is too broken to resolve opens without any. A failed download rejects.
+ */
+export async function openWorkspace(crate: Crate, options: WorkspaceOptions): Promise<Sandbox> {
+  const { backend, toolchain, limits = DEFAULT_SANDBOX_LIMITS } = options;
+  const resolved = await withResolvedLock(crate, toolchain).catch((error: unknown) => {
+    if (!(error instanceof UnresolvableError)) throw error;
+  });
+  const inPlace = backend === "none" || isOfSystem(toolchain);
+  const jobs = String(Math.min(MAX_JOBS, availableParallelism()));
+  return openSandbox(backend, {
+    files: treeForCargo(resolved ?? crate),
+    folder: CRATE_FOLDER,
+    limits,
+    mounts: [
+      ...(inPlace ? [] : toolchainMounts(toolchain)),
+      ...(await vendoredMounts(resolved ?? standalone(new Map()), toolchain)),
+    ],
+    hidden: [
+      process.env.CARGO_HOME || path.join(homedir(), ".cargo"),
+      "/usr/local/cargo",
+      "/usr/share/cargo/registry",
+    ],
+    env: (root) => ({
+      PATH: `${inPlace ? toolchain.sysroot : TOOLCHAIN}/bin`,
+      CARGO_HOME: `${root}/tmp/.cargo-home`,
+      CARGO_TARGET_DIR: `${root}/tmp/target`,
+      CARGO_NET_OFFLINE: "true",
+      CARGO_BUILD_JOBS: jobs,
+      RUST_TEST_THREADS: jobs,
+    }),
+  });
+}
+
+export interface Check {
+  readonly builds: boolean;
+  /** What cargo said, from its first error on. Empty if the crate builds. */
+  readonly errors: string;
+}
+
+const CHECK_OPTIONS = { timeoutMs: 30 * 60_000, maxOutputBytes: 4 * 2 ** 20 };
+const MAX_ERROR_LENGTH = 16_000;
+
+/** Runs `cargo check`. A failure is not cached, since installing a system library may mend it. */
+export async function checkCrate(crate: Crate, options: WorkspaceOptions): Promise<Check> {
+  const key = digestOfJson([options.toolchain.version, options.backend, digestOfCrate(crate)]);
+  if (existsSync(path.join(cacheRoot(), "checks", key))) return { builds: true, errors: "" };
+  try {
+    await withResolvedLock(crate, options.toolchain);
+  } catch (error) {
+    if (error instanceof UnresolvableError) return { builds: false, errors: error.message };
+    throw error;
+  }
+  const sandbox = await openWorkspace(crate, options);
+  const { exitCode, stderr, stoppedBy } = await sandbox
+    .run("cargo check --quiet", CHECK_OPTIONS)
+    .finally(() => sandbox.close());
+  if (stoppedBy) return { builds: false, errors: `cargo check was stopped by the limit on ${stoppedBy}.` };
+  if (exitCode !== 0) {
+    const errors = stderr.slice(Math.max(0, stderr.search(/^error/m))).slice(0, MAX_ERROR_LENGTH);
+    return { builds: false, errors: errors.trimEnd() };
+  }
+  await cachedFolder("checks", key, async () => undefined);
+  return { builds: true, errors: "" };
+}

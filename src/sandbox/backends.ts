@@ -1,0 +1,86 @@
+import { existsSync, readFileSync } from "node:fs";
+import { MissingToolError, messageOf } from "../platform/errors.ts";
+import { findProgram, installCommand } from "../platform/system-packages.ts";
+import { openBubblewrap } from "./bubblewrap.ts";
+import { type Backend, DEFAULT_SANDBOX_LIMITS, type Sandbox, type SandboxPlan } from "./sandbox.ts";
+import { type Shell, sandboxOver } from "./shell.ts";
+import { openUnconfined } from "./unconfined.ts";
+
+const OPENERS: Record<Backend, (plan: SandboxPlan) => Promise<Shell>> = {
+  bubblewrap: openBubblewrap,
+  none: openUnconfined,
+};
+
+export async function openSandbox(backend: Backend, plan: SandboxPlan): Promise<Sandbox> {
+  return sandboxOver(await OPENERS[backend](plan));
+}
+
+/** Why a back end cannot be used here, and what to do. */
+export interface Obstacle {
+  readonly problem: string;
+  readonly remedy: string;
+}
+
+/** Kernel settings that forbid user namespaces: the value that does, and one that allows them. */
+const RESTRICTIONS = [
+  ["kernel.apparmor_restrict_unprivileged_userns", "1", "0"],
+  ["kernel.unprivileged_userns_clone", "0", "1"],
+  ["user.max_user_namespaces", "0", "15000"],
+] as const;
+
+function remedyFor(complaint: string): string {
+  if (complaint.includes("Unknown option")) return "Install bubblewrap 0.5 or later.";
+  for (const [setting, forbids, allows] of RESTRICTIONS) {
+    const file = `/proc/sys/${setting.replace(".", "/")}`;
+    if (existsSync(file) && readFileSync(file, "utf8").trim() === forbids) {
+      return `This system restricts user namespaces. Allow them with: sudo sysctl -w ${setting}=${allows}`;
+    }
+  }
+  return "It needs user namespaces, which Ubuntu 24.04 and later and most containers restrict: see docs/sandbox.md.";
+}
+
+async function tryBubblewrap(): Promise<Obstacle | undefined> {
+  if (process.platform !== "linux") {
+    return { problem: "bubblewrap runs only on Linux.", remedy: "Use a Linux machine or virtual machine." };
+  }
+  if (!findProgram("bwrap")) {
+    return { problem: "bubblewrap is not installed.", remedy: `Run: ${installCommand("bubblewrap")}` };
+  }
+  try {
+    const plan = { files: new Map(), folder: "probe", limits: DEFAULT_SANDBOX_LIMITS };
+    const sandbox = await openSandbox("bubblewrap", plan);
+    const { exitCode, stderr } = await sandbox
+      .run("ls", { timeoutMs: 60_000, maxOutputBytes: 1000 })
+      .finally(() => sandbox.close());
+    if (exitCode !== 0) throw new Error(stderr.trim());
+    return undefined;
+  } catch (error) {
+    return {
+      problem: `bubblewrap does not work here (${messageOf(error)}).`,
+      remedy: remedyFor(messageOf(error)),
+    };
+  }
+}
+
+let probed: Promise<Obstacle | undefined> | undefined;
+
+/** Opens a real sandbox, once, and runs a command in it. */
+export function bubblewrapObstacle(): Promise<Obstacle | undefined> {
+  probed ??= tryBubblewrap();
+  return probed;
+}
+
+/** `mayGoWithout` is for work that runs only trusted code: compiling the catalog's own releases. */
+export async function chooseBackend(
+  requested: Backend | undefined,
+  { mayGoWithout }: { readonly mayGoWithout: boolean },
+): Promise<Backend> {
+  if (requested === "none") return "none";
+  const obstacle = await bubblewrapObstacle();
+  if (!obstacle) return "bubblewrap";
+  if (requested === undefined && mayGoWithout) return "none";
+  throw new MissingToolError(
+    `This needs a sandbox, and ${obstacle.problem}\n${obstacle.remedy}\n` +
+      "Or add --sandbox none, which lets samples and agents do all that you can on this machine.",
+  );
+}

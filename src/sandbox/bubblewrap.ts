@@ -1,0 +1,142 @@
+import { spawn } from "node:child_process";
+import { closeSync, openSync, unlinkSync } from "node:fs";
+import { createInterface } from "node:readline";
+import type { Duplex } from "node:stream";
+import { text } from "node:stream/consumers";
+import { execa } from "execa";
+import { z } from "zod";
+import { writeFiles } from "../platform/files.ts";
+import { findProgram } from "../platform/system-packages.ts";
+import { OutputPipe } from "./output.ts";
+import { type SandboxPlan, WORK } from "./sandbox.ts";
+import { baseEnv, type Shell } from "./shell.ts";
+import { FIFOS, READY, requestOf, STOP_SIGNAL, supervisorScript } from "./supervisor.ts";
+import { UntrustedTree } from "./tree.ts";
+import { type Volume, volumesOf, watchUsage } from "./usage.ts";
+import { USER_ID, wallFlags } from "./walls.ts";
+
+const SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin";
+/** A copy of bash that can be run but not read, which makes the kernel refuse to trace it. */
+const INIT = "/init";
+const TEXT_FILES = Object.entries({
+  "/etc/passwd": `user:x:${USER_ID}:${USER_ID}::/tmp:/bin/bash\n`,
+  "/etc/group": `user:x:${USER_ID}:\n`,
+  "/etc/hosts": "127.0.0.1 localhost sandbox\n",
+});
+const [INFO_FD, INIT_FD, FIRST_TEXT_FD] = [3, 4, 5];
+const STOP_WITHIN_MS = 10_000;
+const LOST = { lost: "A command broke this sandbox's shell, so no more commands can run." };
+
+/** If the host runs out of memory, the kernel takes a command and not mizan. */
+const VOLUNTEER = "echo 1000 2>/dev/null >/proc/self/oom_score_adj";
+
+/**
+ * Root owns the host's /dev/null and its like even without capabilities, so a command could change
+ * their modes. In a mount namespace of our own they are made read-only first.
+ */
+function preamble(): string[] {
+  if (process.getuid?.() !== 0) return ["/bin/sh", "-c", `${VOLUNTEER}; exec "$@"`, "sh"];
+  const script = `${VOLUNTEER}; mount -o remount,bind,ro /dev && exec "$@"`;
+  return ["unshare", "--map-root-user", "--mount", "/bin/sh", "-c", script, "sh"];
+}
+
+let offered: Promise<ReadonlySet<string>> | undefined;
+
+async function commandLine(plan: SandboxPlan, volumes: readonly Volume[]): Promise<string[]> {
+  const bwrap = findProgram("bwrap") ?? "bwrap";
+  offered ??= execa(bwrap, ["--help"]).then(({ stdout }) => new Set(stdout.match(/--[\w-]+/g)));
+  const env = Object.entries(baseEnv("", SYSTEM_PATH, plan.env?.("")));
+  return [
+    ...preamble(),
+    ...[bwrap, ...wallFlags(plan, volumes, await offered)],
+    ...TEXT_FILES.flatMap(([file], at) => ["--file", String(FIRST_TEXT_FD + at), file]),
+    ...["--perms", "0111", "--file", String(INIT_FD), INIT, "--remount-ro", "/"],
+    ...["--clearenv", ...env.flatMap((variable) => ["--setenv", ...variable])],
+    ...["--info-fd", String(INFO_FD), "--as-pid-1"],
+    ...[INIT, "--norc", "-c", supervisorScript(plan.limits.processes), "bash"],
+  ];
+}
+
+/** Starts bubblewrap, and resolves when the supervisor waits for its first request. */
+async function start([program = "", ...args]: readonly string[]) {
+  const bash = openSync("/bin/bash", "r");
+  const child = spawn(program, args, {
+    cwd: "/",
+    env: { PATH: process.env.PATH },
+    // Out of the terminal's reach: on Ctrl-C it is for the run to end its sandboxes.
+    detached: true,
+    stdio: ["pipe", "pipe", "pipe", "pipe", bash, ...TEXT_FILES.map(() => "pipe" as const)],
+  });
+  closeSync(bash);
+  await new Promise((resolve, reject) => child.once("spawn", resolve).on("error", reject));
+  const exit = new Promise<NodeJS.Signals | null>((resolve) =>
+    child.once("exit", (_, signal) => resolve(signal)),
+  );
+  const stream = (fd: number) => (child.stdio[fd] as Duplex).on("error", () => undefined);
+  for (const [at, [, content]] of TEXT_FILES.entries())
+    stream(FIRST_TEXT_FD + at)
+      .end(content)
+      .resume();
+  const [info, complaint] = [INFO_FD, 2].map((fd) => text(stream(fd)).catch(String));
+  const lines = createInterface({ input: stream(1) })[Symbol.asyncIterator]();
+  const nextLine = async (): Promise<string | undefined> => (await lines.next()).value;
+  if ((await nextLine()) !== READY) throw new Error((await complaint)?.trim() || "bubblewrap did not start");
+  const pid = z.object({ "child-pid": z.int() }).parse(JSON.parse((await info) ?? ""))["child-pid"];
+  const signal = (name: NodeJS.Signals) => {
+    try {
+      if (child.exitCode === null && child.signalCode === null) process.kill(pid, name);
+    } catch {
+      // It has just ended.
+    }
+  };
+  return { pid, exit, signal, nextLine, requests: stream(0) };
+}
+
+type Supervisor = Awaited<ReturnType<typeof start>>;
+
+function shellOf(supervisor: Supervisor, plan: SandboxPlan, volumes: readonly Volume[]): Shell {
+  const root = `/proc/${supervisor.pid}/root`;
+  writeFiles(root + WORK, plan.files);
+  const [stdout, stderr] = [new OutputPipe(root + FIFOS[0]), new OutputPipe(root + FIFOS[1])];
+  for (const fifo of FIFOS) unlinkSync(root + fifo);
+  // Held open, the files stay readable even if the sandbox dies.
+  const work = openSync(root + WORK, "r");
+  let giveUpAt: number | undefined;
+  return {
+    folder: `${WORK}/${plan.folder}`,
+    tree: new UntrustedTree(`/proc/self/fd/${work}/`, plan.folder),
+    stdout,
+    stderr,
+    async execute(launcher, script) {
+      giveUpAt = undefined;
+      supervisor.requests.write(requestOf(launcher, script));
+      const status = await supervisor.nextLine();
+      if (status !== undefined) return Number(status);
+      // Commands cannot reach bubblewrap itself, which is outside. They can starve the supervisor.
+      const signal = await supervisor.exit;
+      if (signal) throw new Error(`bubblewrap was killed from outside by ${signal}`);
+      return LOST;
+    },
+    stop() {
+      giveUpAt ??= performance.now() + STOP_WITHIN_MS;
+      supervisor.signal(performance.now() < giveUpAt ? STOP_SIGNAL : "SIGKILL");
+    },
+    watch: () => watchUsage(root, volumes, plan.limits),
+    async close() {
+      supervisor.signal("SIGKILL");
+      await supervisor.exit;
+      closeSync(work);
+    },
+  };
+}
+
+export async function openBubblewrap(plan: SandboxPlan): Promise<Shell> {
+  const volumes = volumesOf(plan);
+  const supervisor = await start(await commandLine(plan, volumes));
+  try {
+    return shellOf(supervisor, plan, volumes);
+  } catch (error) {
+    supervisor.signal("SIGKILL");
+    throw error;
+  }
+}

@@ -1,0 +1,119 @@
+import type { OutputPipe } from "./output.ts";
+import type { CommandOptions, CommandResult, Sandbox } from "./sandbox.ts";
+import type { UntrustedTree } from "./tree.ts";
+
+export type Limit = NonNullable<CommandResult["stoppedBy"]>;
+
+/** The exit code of a process that got SIGKILL. */
+export const KILLED = 137;
+
+/** What a back end supplies to make a `Sandbox`. */
+export interface Shell {
+  readonly folder: string;
+  readonly tree: UntrustedTree;
+  readonly stdout: OutputPipe;
+  readonly stderr: OutputPipe;
+  /**
+   * Evaluates `launcher` in a bash whose `$script` is `script`. Gives the exit code, or why no command
+   * can run any more, once nothing that it started is left.
+   */
+  execute(launcher: string, script: string): Promise<number | { readonly lost: string }>;
+  /** Kills the running command. Called again and again until `execute` settles. */
+  stop(): void;
+  /** Called as a command starts. What it returns names the limit that the command has passed. */
+  watch?(): () => Limit | undefined;
+  close(): Promise<void>;
+}
+
+const WATCH_EVERY_MS = 50;
+/** Linux refuses an argument of 128 KiB. */
+const MAX_ARGUMENT_BYTES = 100_000;
+
+/** Node passes on the descriptors that it inherited itself, and they may lead anywhere. */
+export const CLOSE_INHERITED = `for fd in /dev/fd/*; do fd=\${fd##*/}; ((fd > 2)) && eval "exec $fd>&-"; done`;
+
+function quote(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+/** The environment that every back end gives. `root` is the place of the sandbox's own folders. */
+export function baseEnv(root: string, systemPath: string, own: Readonly<Record<string, string>> = {}) {
+  const temporary = `${root}/tmp`;
+  const PATH = own.PATH ? `${own.PATH}:${systemPath}` : systemPath;
+  return { HOME: temporary, TMPDIR: temporary, USER: "user", LANG: "C.UTF-8", TERM: "dumb", ...own, PATH };
+}
+
+function launcherOf(folder: string, script: string, env: CommandOptions["env"] = {}): string {
+  const exports = Object.entries(env).map(([name, value]) => {
+    if (`${name}${value}`.includes("\0")) throw new RangeError(`the variable ${name} holds a NUL byte`);
+    return `export ${quote(`${name}=${value}`)}`;
+  });
+  const start =
+    Buffer.byteLength(script) <= MAX_ARGUMENT_BYTES
+      ? `exec bash -c -- "$script" bash`
+      : `exec bash -c 'eval "$(cat <&3)" 3<&-' bash 3< <(printf %s "$script")`;
+  return ["ulimit -c 0", `cd ${quote(folder)}`, ...exports, start].join("\n");
+}
+
+function notRun(exitCode: number, reason: string): CommandResult {
+  return { exitCode, stdout: "", stderr: `${reason}\n`, truncated: false };
+}
+
+async function runIn(shell: Shell, script: string, options: CommandOptions, closed: AbortSignal) {
+  const { timeoutMs, maxOutputBytes, env, signal } = options;
+  signal?.throwIfAborted();
+  if (script.includes("\0")) return notRun(126, "bash: a command cannot hold a NUL byte");
+  const launcher = launcherOf(shell.folder, script, env);
+  shell.tree.restoreFolder();
+  const stdout = shell.stdout.collect(maxOutputBytes);
+  const stderr = shell.stderr.collect(maxOutputBytes);
+  const passedLimit = shell.watch?.();
+  const deadline = performance.now() + timeoutMs;
+  let stoppedBy: Limit | undefined;
+  const watcher = setInterval(() => {
+    stoppedBy ??= passedLimit?.() ?? (performance.now() >= deadline ? "time" : undefined);
+    if (stoppedBy || signal?.aborted) shell.stop();
+  }, WATCH_EVERY_MS);
+  const ending = await shell.execute(launcher, script).finally(() => clearInterval(watcher));
+  closed.throwIfAborted();
+  shell.stdout.drain();
+  shell.stderr.drain();
+  signal?.throwIfAborted();
+  // A full disk often ends a command before the watcher sees it.
+  stoppedBy ??= passedLimit?.();
+  return {
+    exitCode: stoppedBy || typeof ending !== "number" ? KILLED : ending,
+    stdout: stdout.text(),
+    stderr: stderr.text() + (typeof ending === "number" ? "" : `${ending.lost}\n`),
+    truncated: stdout.truncated || stderr.truncated,
+    ...(stoppedBy && { stoppedBy }),
+  };
+}
+
+export function sandboxOver(shell: Shell): Sandbox {
+  const closed = new AbortController();
+  let closing: Promise<void> | undefined;
+  let last: Promise<unknown> = Promise.resolve();
+  const inTurn = <T>(act: () => T | Promise<T>): Promise<T> => {
+    const result = last.then(() => {
+      closed.signal.throwIfAborted();
+      return act();
+    });
+    last = result.catch(() => undefined);
+    return result;
+  };
+  return {
+    folder: shell.folder,
+    run: (script, options) => inTurn(() => runIn(shell, script, options, closed.signal)),
+    write: (files) => inTurn(() => shell.tree.write(files)),
+    read: (file, maxBytes) => inTurn(() => shell.tree.read(file, maxBytes)),
+    close() {
+      closed.abort(new Error("the sandbox is closed"));
+      closing ??= shell.close().finally(() => {
+        shell.stdout.close();
+        shell.stderr.close();
+      });
+      return closing;
+    },
+  };
+}
