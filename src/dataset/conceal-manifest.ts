@@ -32,9 +32,12 @@ export function concealManifest(original: Manifest): Manifest {
   const manifest = structuredClone<Manifest>(kept);
   delete manifest.lib?.name;
   if (manifest.lib && Object.keys(manifest.lib).length === 0) delete manifest.lib;
+  // Cargo treats a hyphen and an underscore in a name alike.
+  const spelled = (name = "") => name.replaceAll("-", "_");
   for (const [index, target] of (manifest.bin ?? []).entries()) {
-    if (target.name === original.package.name) target.name = NEUTRAL_NAME;
-    else if (target.path && target.name?.includes(original.package.name))
+    const isNamesake = spelled(target.name) === spelled(original.package.name);
+    if (target.name === original.package.name || (target.path && isNamesake)) target.name = NEUTRAL_NAME;
+    else if (target.path && spelled(target.name).includes(spelled(original.package.name)))
       target.name = `${NEUTRAL_NAME}-${index}`;
   }
   const remaining = new Set<string>();

@@ -1,0 +1,41 @@
+// Writes the lock of each advisory that is named, or of all. With --check, only reports those that differ.
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { parseArgs } from "node:util";
+import { CATALOG_FOLDER, recipeFolders } from "../src/catalog/catalog.ts";
+import { CARGO_LOCKS, lockRecipe } from "../src/catalog/locking.ts";
+import { choose } from "../src/platform/choices.ts";
+import { messageOf } from "../src/platform/errors.ts";
+import { defaultRegistry } from "../src/rust/registry.ts";
+
+const { values, positionals } = parseArgs({
+  options: { check: { type: "boolean" } },
+  allowPositionals: true,
+});
+const advisories = recipeFolders().map((folder) => path.basename(folder));
+const source = await defaultRegistry();
+
+async function lock(folder: string): Promise<string> {
+  const generated = await lockRecipe(folder, source);
+  const changed = [...new Set([...generated.keys(), CARGO_LOCKS.patched])].filter((name) => {
+    const [file, content] = [path.join(folder, name), generated.get(name)];
+    return existsSync(file) ? !content?.equals(readFileSync(file)) : content !== undefined;
+  });
+  if (changed.length === 0) return "current";
+  if (values.check) throw new Error(`out of date: ${changed.join(", ")}`);
+  for (const name of changed) {
+    const content = generated.get(name);
+    if (content) writeFileSync(path.join(folder, name), content);
+    else rmSync(path.join(folder, name));
+  }
+  return `updated ${changed.join(", ")}`;
+}
+
+for (const typed of positionals.length > 0 ? positionals : advisories) {
+  try {
+    console.log(`${typed}: ${await lock(path.join(CATALOG_FOLDER, choose("advisory", typed, advisories)))}`);
+  } catch (error) {
+    console.error(`${typed}: ${messageOf(error)}`);
+    process.exitCode = 1;
+  }
+}

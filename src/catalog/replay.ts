@@ -1,0 +1,43 @@
+import { FailureError } from "../platform/errors.ts";
+import type { Files } from "../platform/files.ts";
+import { type Crate, standalone } from "../rust/crate.ts";
+import { applyEdits, type Edit, remove, respell } from "../rust/edits.ts";
+import { LOCK_FILE, MANIFEST } from "../rust/manifest.ts";
+import { releaseFiles } from "../rust/registry.ts";
+import type { Change, LockedSample } from "./lock.ts";
+import type { Recipe, Side } from "./recipe.ts";
+
+/**
+ * One of a recipe's releases, with LF line ends in its Rust files. The compiler reads CRLF as LF,
+ * and which files have it would tell twins apart.
+ */
+export async function sourceOf(recipe: Recipe, side: Side, source: string, pins?: Buffer): Promise<Files> {
+  const release = recipe[side];
+  if (!release) throw new FailureError(`The recipe of ${recipe.advisory} has no ${side} release.`);
+  const files = await releaseFiles({ ...release, crate: release.crate ?? recipe.crate, source }, pins);
+  const withLf = (content: Buffer) =>
+    Buffer.from(content.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
+  return new Map(
+    [...files].map(([file, content]) => [file, file.endsWith(".rs") ? withLf(content) : content]),
+  );
+}
+
+export function editOf([start, end, text]: Change): Edit {
+  return text === undefined ? remove({ start, end }) : respell({ start, end }, text);
+}
+
+/** The sample that a lock describes. It takes no parser and no compiler, so it is the same everywhere. */
+export function replay(
+  locked: Pick<LockedSample, "files" | "manifest">,
+  release: Files,
+  cargoLock: Buffer,
+): Crate {
+  const kept = Object.entries(locked.files).map(([file, changes]): [string, Buffer] => {
+    const content = release.get(file);
+    if (!content) throw new RangeError(`the release has no ${file}`);
+    if (changes.length === 0) return [file, content];
+    return [file, Buffer.from(applyEdits(content.toString("utf8"), changes.map(editOf)).text)];
+  });
+  const manifest = Buffer.from(`${locked.manifest.join("\n")}\n`);
+  return standalone(new Map([[LOCK_FILE, cargoLock], [MANIFEST, manifest], ...kept]));
+}

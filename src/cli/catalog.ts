@@ -1,0 +1,83 @@
+import type { Command } from "commander";
+import { type CaseSummary, type Description, describe, listCases } from "../catalog/describe.ts";
+import { SYSTEM_LIBRARIES } from "../catalog/system-libraries.ts";
+import { addFilterFlags, type FilterFlags, filtersOf } from "./flags.ts";
+import { print, printJson } from "./output.ts";
+import { formatTable } from "./table.ts";
+
+function formatList(cases: readonly CaseSummary[]): string {
+  return formatTable(
+    ["case", "advisory", "crate", "date", "CWEs", "levels", "patched twin"],
+    cases.map(({ id, advisory, crate, date, cwes, levels, patched_levels }) => [
+      id,
+      advisory,
+      crate,
+      date,
+      cwes.join(", "),
+      levels.join(", "),
+      patched_levels.join(", ") || "none",
+    ]),
+  );
+}
+
+function formatBug(
+  heading: readonly string[],
+  bug: Pick<Description["cases"][number], "reason" | "labels"> & { note?: string },
+): string[] {
+  const labels = bug.labels.flatMap(({ sample, functions, lines }) => [
+    `In ${sample}:`,
+    ...functions.map(({ file, signature, source }) => `  ${file}: ${signature}  (${source})`),
+    ...lines.map(({ file, line, source }) => `  ${file}:${line}  (${source})`),
+  ]);
+  return ["", heading.join("  "), ...[bug.reason, bug.note ?? [], labels].flat().map((line) => `  ${line}`)];
+}
+
+function formatDescription(found: Description): string {
+  const { build } = found;
+  const release = (one: Description["patched"]) => (one ? `${one.crate} ${one.version}` : "none");
+  const facts: [string, string | undefined][] = [
+    ["Disclosed", found.date],
+    ["Vulnerable", release(found.vulnerable)],
+    ["Patched", release(found.patched)],
+    ["Licence", found.license],
+    ["Features", build.features.join(", ")],
+    ["Needs", build.system_libraries.map((id) => SYSTEM_LIBRARIES[id].name).join(", ")],
+    ["Build", build.note],
+    ["Note", found.note],
+    ["Samples", found.samples.map(({ id }) => id).join(", ")],
+    ...found.left_out.map(({ id, reason }): [string, string] => ["Left out", `${id}. ${reason}`]),
+  ];
+  const whereIs = ({ in_dependency, in_vulnerable, in_patched }: Description["other_bugs"][number]) => {
+    if (in_dependency) return `in the dependency ${in_dependency}`;
+    return in_vulnerable && in_patched
+      ? "in both releases"
+      : `in the ${in_patched ? "patched" : "vulnerable"} release`;
+  };
+  return [
+    `${found.advisory}  ${found.crate}`,
+    ...facts.flatMap(([name, value]) => (value ? `  ${name.padEnd(12)}${value}` : [])),
+    ...found.cases.flatMap((one) => formatBug([one.id, ...one.cves, ...one.cwes], one)),
+    ...found.other_bugs.flatMap((bug) =>
+      formatBug([`Another known bug, ${whereIs(bug)}:`, bug.advisory, ...bug.cwes], bug),
+    ),
+  ].join("\n");
+}
+
+export function define(command: Command): void {
+  addFilterFlags(command.command("list").description("list the cases")).action(
+    (flags: FilterFlags & { json?: boolean }) => {
+      const cases = listCases(filtersOf(flags));
+      if (flags.json) printJson({ cases });
+      else print(formatList(cases));
+    },
+  );
+  command
+    .command("show")
+    .description("show a case's releases, samples and labels")
+    .argument("<id>", "a case, a CVE or an advisory, such as vuln-0015 or RUSTSEC-2020-0034")
+    .action((id: string, flags: { json?: boolean }) => {
+      const found = describe(id);
+      if (flags.json) printJson(found);
+      else print(formatDescription(found));
+    });
+}

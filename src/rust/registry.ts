@@ -1,0 +1,142 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import PQueue from "p-queue";
+import { list } from "tar";
+import { z } from "zod";
+import { cachedFolder } from "../platform/cache.ts";
+import { sha256 } from "../platform/digest.ts";
+import { parseJsonAs } from "../platform/documents.ts";
+import { FailureError } from "../platform/errors.ts";
+import { type Files, withScratchFolder, writeFiles } from "../platform/files.ts";
+import { CargoError, hostCargo } from "./cargo.ts";
+import { formatLockFile, readLockFile } from "./lock-file.ts";
+import { formatManifest, LOCK_FILE, MANIFEST, type Manifest } from "./manifest.ts";
+import { findToolchain } from "./toolchain.ts";
+
+/** One published version of a crate. */
+export interface Release {
+  readonly crate: string;
+  readonly version: string;
+  /** The SHA-256 of its archive. */
+  readonly checksum: string;
+  /** Cargo's name for the registry, as `source` gives it in a lock file. */
+  readonly source: string;
+}
+
+/** Dependencies are resolved to versions that this compiler can build, where they say which they need. */
+export const OLDEST_RUST = "1.84";
+
+const ARCHIVE = "release.crate";
+const metadataSchema = z.object({
+  packages: z.array(z.object({ name: z.string(), version: z.string(), manifest_path: z.string() })),
+});
+// Cargo takes one lock for all downloads, so more processes than this only wait.
+const downloads = new PQueue({ concurrency: 4 });
+
+/** Runs cargo on a package that has no code, and gives its output and the lock file that it leaves. */
+function onEmptyPackage(manifest: Manifest, lock: Buffer | undefined, args: readonly string[]) {
+  return withScratchFolder(async (folder) => {
+    const { name, version, edition } = manifest.package;
+    const empty = {
+      ...manifest,
+      package: { name, version, edition, "rust-version": OLDEST_RUST },
+      lib: { path: "lib.rs" },
+      bin: undefined,
+      workspace: {},
+    };
+    const files = new Map([
+      [MANIFEST, formatManifest(empty)],
+      ["lib.rs", Buffer.alloc(0)],
+    ]);
+    writeFiles(folder, lock ? files.set(LOCK_FILE, lock) : files);
+    const preferBuildable = ["--config", 'resolver.incompatible-rust-versions="fallback"'];
+    const output = await hostCargo(await findToolchain(), [...args, ...preferBuildable], folder);
+    return { output, lock: readFileSync(path.join(folder, LOCK_FILE)) };
+  });
+}
+
+function dependingOn(crate: string, version: string): Manifest {
+  return {
+    package: { name: "mizan-download", version: "0.0.0", edition: "2021" },
+    dependencies: { [crate]: { version, "default-features": false } },
+  };
+}
+
+/** A lock file for `manifest` that keeps every version of `earlier` that still fits. */
+export async function resolveDependencies(manifest: Manifest, earlier?: Buffer): Promise<Buffer> {
+  return (await onEmptyPackage(manifest, earlier, ["update", "--workspace"])).lock;
+}
+
+/** Cargo's name for its default registry, learnt by resolving a crate that has no dependencies. */
+export async function defaultRegistry(): Promise<string> {
+  const lock = readLockFile(await resolveDependencies(dependingOn("cfg-if", "1")), LOCK_FILE);
+  const source = lock.package.find((entry) => entry.source)?.source;
+  if (!source)
+    throw new FailureError("Cargo names no registry. Remove any [patch] of cfg-if from its settings.");
+  return source;
+}
+
+async function fetchArchive({ crate, version, source }: Release, pins: Buffer | undefined): Promise<Buffer> {
+  const pinned = pins ? readLockFile(pins, LOCK_FILE).package.filter((entry) => entry.source) : [];
+  // Cargo accepts a yanked release only if a lock file lists it already.
+  const others = pinned.filter((entry) => entry.name !== crate || entry.version !== version);
+  const lock = formatLockFile({ version: 3, package: [{ name: crate, version, source }, ...others] });
+  // Cargo downloads the dependencies too. Hardly any are specific to this platform.
+  const args = ["metadata", "--format-version=1", "--filter-platform=wasm32-unknown-unknown"];
+  const { output } = await onEmptyPackage(dependingOn(crate, `=${version}`), lock, args).catch((error) => {
+    if (!(error instanceof CargoError)) throw error;
+    throw new FailureError(
+      `Cargo could not download ${crate} ${version}. Check the network and cargo's registry settings.\n${error.report}`,
+    );
+  });
+  const unpacked = parseJsonAs(metadataSchema, output, "cargo metadata").packages.find(
+    (entry) => entry.name === crate && entry.version === version,
+  );
+  // Cargo unpacks registry/cache/INDEX/NAME.crate into registry/src/INDEX/NAME.
+  const index = path.resolve(unpacked?.manifest_path ?? "", "../..");
+  const archive = path.join(index, "../../cache", path.basename(index), `${crate}-${version}.crate`);
+  if (!existsSync(archive)) {
+    throw new FailureError(
+      `Cargo kept no archive of ${crate} ${version}, so its checksum cannot be verified. Use a registry or a mirror in cargo's settings, not a folder of vendored sources.`,
+    );
+  }
+  return readFileSync(archive);
+}
+
+function verified(archive: Buffer, { crate, version, checksum }: Release, remedy: string): Buffer {
+  const found = sha256(archive);
+  if (found === checksum) return archive;
+  throw new FailureError(`${crate} ${version} has the checksum ${found}, not ${checksum}. ${remedy}`);
+}
+
+function unpack(archive: Buffer): Files {
+  const files = new Map<string, Buffer>();
+  list({
+    sync: true,
+    strict: true,
+    onReadEntry(entry) {
+      if (entry.type !== "File" && entry.type !== "OldFile") return;
+      const chunks: Buffer[] = [];
+      entry.on("data", (chunk) => chunks.push(chunk));
+      entry.on("end", () => files.set(entry.path.replace(/^[^/]+\//, ""), Buffer.concat(chunks)));
+    },
+  }).end(archive);
+  return files;
+}
+
+/**
+ * The files of a release, verified by checksum. Only the first call for a release runs cargo.
+ * `pins` is a lock file whose versions the release's dependencies take while cargo fetches it.
+ */
+export async function releaseFiles(release: Release, pins?: Buffer): Promise<Files> {
+  const folder = await cachedFolder("releases", release.checksum, (draft) =>
+    downloads.add(async () => {
+      const archive = await fetchArchive(release, pins);
+      const remedy = "Either the recipe is wrong or the registry serves other bytes, so it was not used.";
+      writeFileSync(path.join(draft, ARCHIVE), verified(archive, release, remedy));
+    }),
+  );
+  const file = path.join(folder, ARCHIVE);
+  const archive = existsSync(file) ? readFileSync(file) : Buffer.alloc(0);
+  return unpack(verified(archive, release, `The cached copy is damaged: remove ${folder}.`));
+}
