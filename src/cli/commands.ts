@@ -5,4 +5,6 @@ interface Entry {
   load(): Promise<{ define(command: Command): void }>;
 }
 
-export const COMMANDS: Readonly<Record<string, Entry>> = {};
+export const COMMANDS: Readonly<Record<string, Entry>> = {
+  catalog: { summary: "List the cases of the catalog, or show one", load: () => import("./catalog.ts") },
+};
