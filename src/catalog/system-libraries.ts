@@ -30,7 +30,7 @@ function preprocesses(header: string): Promise<boolean> {
 }
 
 function entriesOf(folder: string): string[] {
-  const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
+  const isFolder = existsSync(folder) && statSync(folder).isDirectory();
   return isFolder ? readdirSync(folder).map((name) => path.join(folder, name)) : [];
 }
 
