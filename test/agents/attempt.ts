@@ -1,0 +1,66 @@
+import { onTestFinished, vi } from "vitest";
+import { DEFAULT_AGENT_LIMITS } from "../../src/agents/agent.ts";
+import { Model } from "../../src/agents/model.ts";
+import { TASK_PROMPT } from "../../src/agents/prompt.ts";
+import { findEndpoint, PROVIDERS } from "../../src/agents/providers.ts";
+import { reactAgent } from "../../src/agents/react.ts";
+import { stepSchema } from "../../src/agents/trajectory.ts";
+import { readAnswer } from "../../src/dataset/answer.ts";
+import { standalone } from "../../src/rust/crate.ts";
+import { findToolchain } from "../../src/rust/toolchain.ts";
+import { openWorkspace } from "../../src/rust/workspace.ts";
+import { tree } from "../support/scratch.ts";
+
+const CRATE = {
+  "Cargo.toml": '[package]\nname = "sample"\nversion = "0.0.0"\nedition = "2021"\n',
+  "src/lib.rs": "pub fn one() -> u8 { 1 }\n",
+};
+
+/** For this test, the environment holds `variables` and nothing else that a provider reads. */
+export function useKeys(variables) {
+  for (const { keyVariables, urlVariable = [] } of Object.values(PROVIDERS)) {
+    for (const variable of keyVariables.concat(urlVariable)) vi.stubEnv(variable, undefined);
+  }
+  for (const [variable, value] of Object.entries(variables)) vi.stubEnv(variable, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+}
+
+/** `react` on a scripted server, with waits of milliseconds in place of seconds. */
+export async function reactOn(server, { env = server.env, ...patience } = {}) {
+  useKeys(env);
+  const endpoint = findEndpoint(server.model, server.baseUrl);
+  const quick = { firstWaitMs: 2, longestWaitMs: 5, requestMs: [60_000, 60_000], ...patience };
+  return reactAgent(await Model.connect(endpoint, quick));
+}
+
+/** One attempt under bubblewrap, as the runner makes it. A rejection comes back as `error`. */
+export async function attempt(agent, { sources, limits, sandboxLimits, signal, onStep } = {}) {
+  const files = tree({ ...CRATE, ...sources });
+  const steps = [];
+  let sandbox;
+  const task = {
+    prompt: TASK_PROMPT,
+    files,
+    limits: { ...DEFAULT_AGENT_LIMITS, ...limits },
+    signal: signal ?? new AbortController().signal,
+    async sandbox() {
+      const options = { backend: "bubblewrap", toolchain: await findToolchain(), limits: sandboxLimits };
+      sandbox ??= await openWorkspace(standalone(files), options);
+      return sandbox;
+    },
+    record(step) {
+      steps.push(stepSchema.parse(step));
+      onStep?.(step);
+    },
+  };
+  const ending = await agent.attempt(task).catch((error) => ({ error }));
+  await sandbox?.close();
+  return {
+    ...ending,
+    said:
+      ending.answer?.kind === "file" ? readAnswer(String(ending.answer.content), "paper").answer : undefined,
+    steps,
+    stepsOf: (kind) => steps.filter((step) => step.kind === kind),
+    openedSandbox: sandbox !== undefined,
+  };
+}

@@ -1,0 +1,58 @@
+import { expect, test } from "vitest";
+import { TASK_PROMPT } from "../../src/agents/prompt.ts";
+import { findEndpoint } from "../../src/agents/providers.ts";
+import { AGENT_NAMES, createAgent, usesModel } from "../../src/agents/registry.ts";
+import { readAnswer } from "../../src/dataset/answer.ts";
+import { PROTOCOLS } from "../../src/dataset/sample.ts";
+import { InputError } from "../../src/platform/errors.ts";
+import { useKeys } from "./attempt.ts";
+
+const baseUrl = "http://127.0.0.1:8080/v1";
+
+test.each([
+  ["clipy", {}, /Unknown agent "clipy". Choose from: clippy/],
+  ["react", {}, /needs --model/],
+  ["react", { model: "gpt-5", baseUrl }, /PROVIDER\/ID/],
+  ["react", { model: "openai/", baseUrl }, /PROVIDER\/ID/],
+  ["react", { model: "antropic/x", baseUrl }, /Unknown provider "antropic". Choose from: anthropic/],
+  ["react", { model: "openai/x", baseUrl }, /Set OPENAI_API_KEY/],
+  ["react", { model: "anthropic/x", baseUrl }, /ANTHROPIC_API_KEY holds a space/],
+  ["react", { model: "openai-compatible/x" }, /needs --base-url/],
+  ["react", { model: "openai-compatible/x", baseUrl: "localhost:8080" }, /http or https/],
+  ["react", { model: "openai-compatible/x", baseUrl: `${baseUrl}?key=secret` }, /no user, password, query/],
+  ["react", { model: "openai-compatible/x", baseUrl: "http://me:secret@127.0.0.1" }, /no user, password/],
+  ["command", { command: " " }, /needs --command/],
+])("%s with %j is refused up front", async (name, options, message) => {
+  useKeys({ OPENAI_API_KEY: " ", ANTHROPIC_API_KEY: "secret\nkey" });
+  const error = await createAgent(name, options).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(InputError);
+  expect(error.message).toMatch(message);
+  expect(error.message).not.toContain("secret");
+});
+
+test("only react uses a model", () => {
+  expect(AGENT_NAMES.filter(usesModel)).toEqual(["react"]);
+});
+
+test("a model, a key and an address are read as people type them", () => {
+  useKeys({
+    GEMINI_API_KEY: "abc\r\n",
+    ANTHROPIC_API_KEY: "abc",
+    ANTHROPIC_BASE_URL: "http://127.0.0.1:9000/",
+  });
+  expect(findEndpoint("google/tuned/x", `${baseUrl}/`)).toEqual({
+    provider: "google",
+    modelId: "tuned/x",
+    baseUrl,
+    key: { variable: "GEMINI_API_KEY", value: "abc" },
+  });
+  expect(findEndpoint("anthropic/x", undefined).baseUrl).toBe("http://127.0.0.1:9000/v1");
+  expect(findEndpoint("anthropic/x", baseUrl).baseUrl).toBe(baseUrl);
+});
+
+test.each(PROTOCOLS)("the prompt's examples are valid answers under %s", (protocol) => {
+  const examples = TASK_PROMPT.match(/^\{$.*?^\}$/gms);
+  const answers = examples.map((example) => readAnswer(example, protocol).answer);
+  expect(answers).toEqual(examples.map((example) => JSON.parse(example)));
+  expect(answers.map(({ is_vulnerable }) => is_vulnerable)).toEqual([true, false]);
+});
