@@ -8,7 +8,7 @@ import { answerOf, asFile, type Finding } from "./findings.ts";
 import { MAX_OUTPUT_BYTES, STOP_AT } from "./shell.ts";
 
 /**
- * The lints of clippy and rustc that claim undefined behaviour or an unsound API, by weakness. They are
+ * Lints of clippy and rustc that claim undefined behaviour or an unsound API, by weakness. They are
  * chosen by what they claim, not by how they score. Lints on the style of unsafe code are left out.
  */
 export const LINTS: Readonly<Record<string, readonly string[]>> = {

@@ -11,7 +11,7 @@ const BASH: LanguageModelV3FunctionTool = {
   type: "function",
   name: "bash",
   description:
-    "Runs a bash command and returns its output. Each call starts a new shell in the crate's folder; files persist between calls.",
+    "Runs a bash command and returns its output. Each call starts a new shell in the crate's folder; files persist between calls, but background processes do not.",
   inputSchema: {
     type: "object",
     properties: { command: { type: "string", description: "The command to run." } },
@@ -20,9 +20,8 @@ const BASH: LanguageModelV3FunctionTool = {
   },
 };
 
-const bashInput = z.object({ command: z.string().refine((command) => !command.includes("\0")) });
-const USAGE =
-  'Call bash with a JSON object that has one string and no NUL character, as in {"command": "ls"}.';
+const bashInput = z.object({ command: z.string() });
+const USAGE = 'Call bash with a JSON object that has one string, as in {"command": "ls"}.';
 
 function systemPrompt({ messages, attemptSeconds, commandSeconds }: AgentLimits): string {
   return [

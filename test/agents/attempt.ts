@@ -37,7 +37,7 @@ export async function reactOn(server, { env = server.env, ...patience } = {}) {
 export async function attempt(agent, { sources, limits, sandboxLimits, signal, onStep } = {}) {
   const files = tree({ ...CRATE, ...sources });
   const steps = [];
-  let sandbox;
+  let sandbox = null;
   const task = {
     prompt: TASK_PROMPT,
     files,
@@ -61,6 +61,6 @@ export async function attempt(agent, { sources, limits, sandboxLimits, signal, o
       ending.answer?.kind === "file" ? readAnswer(String(ending.answer.content), "paper").answer : undefined,
     steps,
     stepsOf: (kind) => steps.filter((step) => step.kind === kind),
-    openedSandbox: sandbox !== undefined,
+    openedSandbox: sandbox !== null,
   };
 }

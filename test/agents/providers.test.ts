@@ -50,7 +50,7 @@ describe.each(PROVIDER_NAMES)("react through %s", (provider) => {
       { name: "python.run", input: { code: "1" } },
       { name: "bash", input: { cmd: "ls" } },
       { name: "bash", input: '{"command": "ls' },
-      { name: "bash", input: { command: "echo \0" } },
+      { name: "bash", input: { command: ["ls"] } },
     ];
     const { said, requests, stepsOf } = await play([{ calls }, writeAnswer()]);
     expect(requests[1].results).toEqual([

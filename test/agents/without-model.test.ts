@@ -1,10 +1,8 @@
 import { readFileSync } from "node:fs";
-import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { LINTS } from "../../src/agents/clippy.ts";
 import { TASK_PROMPT } from "../../src/agents/prompt.ts";
 import { createAgent } from "../../src/agents/registry.ts";
-import { findToolchain, programOf } from "../../src/rust/toolchain.ts";
 import { DEFAULT_SANDBOX_LIMITS } from "../../src/sandbox/sandbox.ts";
 import { writeAnswer } from "../support/model-server.ts";
 import { attempt } from "./attempt.ts";
@@ -139,12 +137,40 @@ describe("clippy", () => {
     });
   });
 
-  test("every lint exists and is documented", async () => {
-    const { stdout } = await execa(programOf(await findToolchain(), "clippy-driver"), ["-W", "help"]);
+  test("every lint can fire, and is documented", async () => {
+    const { said } = await lint({
+      "src/lib.rs": `use std::{ffi::{c_void, CString}, mem::{self, transmute, MaybeUninit}, ptr};
+        static mut COUNT: u8 = 0;
+        #[repr(u8)] pub enum Bit { Off, On }
+        pub struct Slot<T>(T);
+        unsafe impl<T> Send for Slot<T> {}
+        pub fn peek(at: *const u8) -> u8 { unsafe { *at } }
+        pub fn widen(at: &u8) -> &mut u8 { unsafe { transmute(at) } }
+        pub unsafe fn all(bytes: &[u8], at: *mut u16, any: *mut c_void, text: &mut String, n: u8) {
+          let _ = bytes as *const [u8] as *const [u32];
+          ptr::copy(at, at, mem::size_of::<u16>());
+          let _count = &mut COUNT;
+          let _dangling = CString::new("a").unwrap().as_ptr();
+          let _: fn() = transmute(ptr::null::<()>());
+          let _: &u8 = transmute(ptr::null::<u8>());
+          let _null = *ptr::null::<u8>();
+          let _ = at as *mut u64;
+          let _: Option<Bit> = (n < 2).then_some(transmute(n));
+          let _: *const u8 = transmute(0.0f64);
+          *(&n as *const u8 as *mut u8) = 1;
+          let _ = Box::from_raw(any);
+          let _: Vec<u32> = transmute(vec![0u8]);
+          let _ = mem::replace(text, mem::uninitialized());
+          let _: String = MaybeUninit::uninit().assume_init();
+          let mut list: Vec<u8> = Vec::with_capacity(8);
+          list.set_len(8);
+        }`,
+    });
+    expect(said.explanation.match(/[\w:]+_\w+/g)).toEqual(Object.values(LINTS).flat().sort());
+    expect(said.cwe_type).toEqual(Object.keys(LINTS));
     const rows = readFileSync(new URL("../../docs/agents.md", import.meta.url), "utf8").split("\n");
     for (const [cwe, lints] of Object.entries(LINTS)) {
       for (const name of lints) {
-        expect(stdout).toMatch(new RegExp(`^ *${name.replaceAll("_", "-")} +(allow|warn|deny) `, "m"));
         expect(rows.find((row) => row.startsWith(`| ${cwe}`))).toContain(`\`${name}\``);
       }
     }
