@@ -6,5 +6,8 @@ interface Entry {
 }
 
 export const COMMANDS: Readonly<Record<string, Entry>> = {
+  run: { summary: "Run agents on a dataset and score them", load: () => import("./run.ts") },
+  score: { summary: "Score a run again, or a file of answers", load: () => import("./score.ts") },
+  checkout: { summary: "Write samples and their labels to a folder", load: () => import("./checkout.ts") },
   catalog: { summary: "List the cases of the catalog, or show one", load: () => import("./catalog.ts") },
 };

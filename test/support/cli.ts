@@ -1,11 +1,24 @@
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
+import { PROVIDERS } from "../../src/agents/providers.ts";
 
 export const BIN = fileURLToPath(new URL("../../bin/mizan.js", import.meta.url));
 
+/** No test may reach a real provider with the keys of whoever runs it. */
+const NO_PROVIDERS = Object.fromEntries(
+  Object.values(PROVIDERS).flatMap(({ keyVariables, urlVariable }) =>
+    [...keyVariables, urlVariable].filter(Boolean).map((name) => [name, undefined]),
+  ),
+);
+
 /** Runs the built command line as a user would. A non-zero exit does not reject. */
 export function mizan(args, options = {}) {
-  return execa(process.execPath, [BIN, ...args], { reject: false, stdin: "ignore", ...options });
+  return execa(process.execPath, [BIN, ...args], {
+    reject: false,
+    stdin: "ignore",
+    ...options,
+    env: { ...NO_PROVIDERS, ...options.env },
+  });
 }
 
 /** The JSON document of a command that must succeed. */

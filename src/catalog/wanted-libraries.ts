@@ -1,0 +1,22 @@
+import type { Sample } from "../dataset/sample.ts";
+import { missingLibraries } from "./system-libraries.ts";
+
+export interface WantedLibraries {
+  /** The ids of the catalog samples that cannot build on this machine. */
+  readonly samples: ReadonlySet<string>;
+  readonly advice: string;
+}
+
+export async function librariesWanted(samples: readonly Sample[]): Promise<WantedLibraries> {
+  const needers = new Map<string, string[]>();
+  for (const sample of samples) {
+    for (const { name, install } of await missingLibraries(sample)) {
+      const lack = `without ${name}. Install it: ${install}`;
+      needers.set(lack, [...(needers.get(lack) ?? []), sample.id]);
+    }
+  }
+  return {
+    samples: new Set([...needers.values()].flat()),
+    advice: [...needers].map(([lack, ids]) => `${ids.join(", ")} cannot build ${lack}`).join("\n"),
+  };
+}

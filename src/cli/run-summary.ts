@@ -1,0 +1,71 @@
+import { type Filters, select } from "../dataset/filters.ts";
+import { BASELINES, scoreBaseline } from "../run/baselines.ts";
+import type { EntrantResult, RunResults } from "../run/results.ts";
+import { nameOf } from "../run/settings.ts";
+import { RunStore } from "../run/store.ts";
+import { log, print, printJson } from "./output.ts";
+import { formatCount } from "./progress.ts";
+import { formatScores, type ScoreLine } from "./score-table.ts";
+
+const FAULTS_SHOWN = 10;
+
+function notesOn(result: EntrantResult, name: string): string[] {
+  const { outcomes, usage, complete, score, planned } = result;
+  const counts = Object.entries(outcomes).map(([outcome, count]) => `${count} ${outcome}`);
+  const notes = [
+    !complete && `UNFINISHED, ${score.samples} of ${planned} attempts: not comparable with other rows`,
+    Object.keys(outcomes).some((outcome) => outcome !== "answered") && counts.join(", "),
+    usage.input + usage.output > 0 &&
+      `${formatCount(usage.input)} tokens in, ${formatCount(usage.output)} out`,
+  ].filter(Boolean);
+  return notes.length > 0 ? [`${name}: ${notes.join("; ")}.`] : [];
+}
+
+async function formatRun(
+  { run, results, shown_under, complete }: RunResults,
+  filters: Filters,
+): Promise<string> {
+  const store = new RunStore(run);
+  const { splits, entrants } = store.header.settings;
+  const protocol = results[0]?.score.protocol ?? shown_under;
+  const label = (name: string, split: string) => (splits.join() === "vanilla" ? name : `${name}, ${split}`);
+  const lines: ScoreLine[] = results.map((result) => ({
+    name: label(nameOf(result), result.split) + (result.complete ? "" : " (unfinished)"),
+    score: result.score,
+  }));
+  const absent = complete ? BASELINES.filter((name) => !entrants.some(({ agent }) => agent === name)) : [];
+  for (const name of absent) {
+    for (const split of splits)
+      lines.push({
+        name: `(${label(name, split)})`,
+        score: await scoreBaseline(name, select(store.split(split), filters), protocol),
+      });
+  }
+  return [
+    formatScores(lines),
+    ...(absent.length > 0 ? ["Rows in brackets are baselines on the same samples."] : []),
+    ...(protocol === shown_under ? [] : [`The samples were shown under the ${shown_under} protocol.`]),
+    ...results.flatMap((result) => notesOn(result, label(nameOf(result), result.split))),
+  ].join("\n");
+}
+
+export async function printRun(
+  results: RunResults,
+  asJson: boolean | undefined,
+  filters: Filters = {},
+): Promise<void> {
+  for (const [sample, error] of Object.entries(results.not_building)) {
+    log(`warning: ${sample} does not build on this compiler, and was run all the same: ${error}`);
+  }
+  const faults = results.results.flatMap((result) =>
+    result.faults.map(
+      ({ sample, reason }) => `not scored: ${nameOf(result)} on ${sample} (${result.split}): ${reason}`,
+    ),
+  );
+  for (const fault of faults.slice(0, FAULTS_SHOWN)) log(fault);
+  if (faults.length > FAULTS_SHOWN)
+    log(`not scored: ${faults.length - FAULTS_SHOWN} more, which --json lists`);
+  if (asJson) printJson(results);
+  else if (results.results.some(({ score }) => score.samples > 0))
+    print(`\n${await formatRun(results, filters)}`);
+}

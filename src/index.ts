@@ -1,0 +1,13 @@
+export type { Step, Usage } from "./agents/trajectory.ts";
+export { openCatalog } from "./catalog/catalog.ts";
+export { type CheckoutOptions, checkout } from "./catalog/checkout.ts";
+export { type Answer, trueAnswer } from "./dataset/answer.ts";
+export { type Filters, select } from "./dataset/filters.ts";
+export { openDataset } from "./dataset/open.ts";
+export type { Case, Dataset, FunctionLabel, Level, LineLabel, Protocol, Sample } from "./dataset/sample.ts";
+export { FailureError, InputError, MissingToolError, MizanError } from "./platform/errors.ts";
+export { type AnswersScore, scoreAnswers } from "./run/grade.ts";
+export { type EntrantResult, type RunResults, scoreRun } from "./run/results.ts";
+export { type RunOptions, type RunReport, run } from "./run/run.ts";
+export type { RunEvent } from "./run/schedule.ts";
+export type { Figures, Score } from "./score/score.ts";

@@ -1,0 +1,97 @@
+import { z } from "zod";
+import { type Agent, type AgentLimits, type Ending, FatalAgentError, STOPS } from "../agents/agent.ts";
+import { addUsage, NO_USAGE, type Step, usageSchema } from "../agents/trajectory.ts";
+import { answerText, readAnswer } from "../dataset/answer.ts";
+import type { Protocol } from "../dataset/sample.ts";
+import { MissingToolError, type MizanError, messageOf } from "../platform/errors.ts";
+import type { Crate } from "../rust/crate.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+
+export const OUTCOMES = ["answered", "no-answer", "invalid", ...STOPS, "harness-fault"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** What came of one try. It holds no score: scores are derived, so a run can be scored again. */
+export const resultSchema = z.object({
+  outcome: z.enum(OUTCOMES),
+  detail: z.string().optional(),
+  /** The text of `results.json`, as written. */
+  answer: z.string().nullable(),
+  usage: usageSchema,
+  started: z.iso.datetime(),
+  duration_ms: z.number(),
+});
+export type Result = z.infer<typeof resultSchema>;
+
+export type TimedStep = Step & { readonly atMs: number };
+
+export interface Tried {
+  readonly result: Result;
+  readonly steps: readonly TimedStep[];
+  /** A fault that the next try would meet too. */
+  readonly fatal?: MizanError;
+}
+
+export interface Conditions {
+  readonly prompt: string;
+  readonly protocol: Protocol;
+  readonly limits: AgentLimits;
+  readonly signal: AbortSignal;
+  openSandbox(crate: Crate): Promise<Sandbox>;
+  onStep(step: Step): void;
+}
+
+function judgeEnding(
+  { answer: file, stop, detail }: Ending,
+  protocol: Protocol,
+): Pick<Result, "outcome" | "detail" | "answer"> {
+  const answer = file.kind === "file" ? answerText(file.content) : null;
+  const problem =
+    file.kind === "refused"
+      ? file.reason
+      : answer === null
+        ? undefined
+        : readAnswer(answer, protocol).problem;
+  const outcome = stop ?? (problem ? "invalid" : answer === null ? "no-answer" : "answered");
+  return { outcome, detail: [detail, problem].filter(Boolean).join("; ") || undefined, answer };
+}
+
+/** One agent on one crate, once. It is given no label and no id, so it can run anywhere. */
+export async function tryOnce(agent: Agent, crate: Crate, conditions: Conditions): Promise<Tried> {
+  const { prompt, limits, signal, protocol } = conditions;
+  const started = new Date().toISOString();
+  const clock = performance.now();
+  const elapsed = () => Math.round(performance.now() - clock);
+  const steps: TimedStep[] = [];
+  let opening: Promise<Sandbox> | undefined;
+  let ending: Pick<Result, "outcome" | "detail" | "answer">;
+  let fatal: MizanError | undefined;
+  try {
+    const sandbox = () => {
+      opening ??= conditions.openSandbox(crate);
+      return opening;
+    };
+    const record = (step: Step) => {
+      steps.push({ ...step, atMs: elapsed() });
+      conditions.onStep(step);
+    };
+    ending = judgeEnding(
+      await agent.attempt({ prompt, files: crate.files, limits, signal, sandbox, record }),
+      protocol,
+    );
+  } catch (error) {
+    ending = {
+      outcome: "harness-fault",
+      detail: signal.aborted ? "the run was stopped" : messageOf(error),
+      answer: null,
+    };
+    if (error instanceof FatalAgentError || error instanceof MissingToolError) fatal = error;
+  } finally {
+    // A failure to open has been reported above, and one to close must not cost a finished answer.
+    await opening?.then((sandbox) => sandbox.close()).catch(() => {});
+  }
+  const usage = steps.reduce(
+    (sum, step) => (step.kind === "reply" ? addUsage(sum, step.usage) : sum),
+    NO_USAGE,
+  );
+  return { result: { ...ending, usage, started, duration_ms: elapsed() }, steps, fatal };
+}

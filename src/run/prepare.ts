@@ -1,0 +1,76 @@
+import { existsSync, mkdirSync } from "node:fs";
+import path from "node:path";
+import { conceal } from "../dataset/conceal.ts";
+import { fillFolder, loadEach, openFolder } from "../dataset/folder.ts";
+import { digestOfDataset } from "../dataset/open.ts";
+import type { Dataset, LoadedSample, Protocol } from "../dataset/sample.ts";
+import { InputError } from "../platform/errors.ts";
+import { createFolder, isVacant } from "../platform/files.ts";
+import { version } from "../platform/version.ts";
+import { withoutKeys } from "./keys.ts";
+import { differences, type Settings } from "./settings.ts";
+import { RUN_FILE, RUN_FORMAT, type RunHeader, RunStore, splitFolder, writeDocument } from "./store.ts";
+
+export const SPLITS = ["vanilla"] as const;
+
+const SHOWN: Record<Protocol, (loaded: LoadedSample) => LoadedSample> = {
+  blind: conceal,
+  paper: (loaded) => loaded,
+};
+
+async function* shown(dataset: Dataset, protocol: Protocol): AsyncIterable<LoadedSample> {
+  for await (const loaded of loadEach(dataset)) yield SHOWN[protocol](loaded);
+}
+
+async function create(folder: string, settings: Settings, dataset: Dataset): Promise<void> {
+  if (!isVacant(folder)) {
+    throw new InputError(`${folder} is not empty and is not a run. Choose another folder with -o.`);
+  }
+  await createFolder(folder, async (draft) => {
+    const splits: Record<string, string> = {};
+    for (const split of settings.splits) {
+      const home = splitFolder(draft, split);
+      mkdirSync(home, { recursive: true });
+      await fillFolder(home, dataset, shown(dataset, settings.protocol));
+      splits[split] = await digestOfDataset(openFolder(home));
+    }
+    const header: RunHeader = {
+      format_version: RUN_FORMAT,
+      mizan_version: version(),
+      created: new Date().toISOString(),
+      settings,
+      splits,
+    };
+    await writeDocument(path.join(draft, RUN_FILE), header);
+  });
+}
+
+/** Answers are line numbers in these files, so scoring them against edited ones would be quietly wrong. */
+export async function requireUnchangedSplits(store: RunStore): Promise<void> {
+  for (const [split, digest] of Object.entries(store.header.splits)) {
+    if ((await digestOfDataset(store.split(split))) === digest) continue;
+    throw new InputError(
+      `${splitFolder(store.folder, split)} has changed since the run showed it to its agents. Restore it, or start a new run with -o.`,
+    );
+  }
+}
+
+/** Opens the run in `folder` if it has these settings, or starts one with the splits that it will show. */
+export async function prepareRun(folder: string, settings: Settings, dataset: Dataset): Promise<RunStore> {
+  if (!existsSync(path.join(folder, RUN_FILE))) {
+    await create(folder, settings, dataset);
+    return new RunStore(folder);
+  }
+  const store = new RunStore(folder);
+  const changed = differences(store.header.settings, {
+    ...settings,
+    command: settings.command && withoutKeys(settings.command),
+  });
+  if (changed.length > 0) {
+    throw new InputError(
+      `${folder} holds a run with other settings:\n${changed.map((line) => `  ${line}\n`).join("")}Repeat its settings to resume it, or choose another folder with -o.`,
+    );
+  }
+  await requireUnchangedSplits(store);
+  return store;
+}

@@ -1,0 +1,109 @@
+import path from "node:path";
+import { z } from "zod";
+import { LEVELS, PROTOCOLS } from "../dataset/sample.ts";
+import { digestOfJson, sha256 } from "../platform/digest.ts";
+import { BACKENDS } from "../sandbox/sandbox.ts";
+
+/** One row of the results: an agent and, if it uses one, a model. */
+export const entrantSchema = z.object({ agent: z.string(), model: z.string().nullable() });
+export type Entrant = z.infer<typeof entrantSchema>;
+
+/** Everything that can change a result. A run folder keeps one set for life. */
+export const settingsSchema = z.object({
+  /** Where the dataset was opened; null for the catalog. It may move, since only its digest is compared. */
+  dataset: z.string().nullable(),
+  entrants: z.array(entrantSchema),
+  base_url: z.string().nullable(),
+  command: z.string().nullable(),
+  protocol: z.enum(PROTOCOLS),
+  splits: z.array(z.string()),
+  seed: z.int(),
+  filters: z.object({
+    levels: z.array(z.enum(LEVELS)).readonly().optional(),
+    cases: z.array(z.string()).readonly().optional(),
+    year: z.int().optional(),
+    cwes: z.array(z.string()).readonly().optional(),
+    since: z.string().optional(),
+    vulnerableOnly: z.boolean().optional(),
+    limit: z.int().optional(),
+  }),
+  /** Of the selected samples' sources and labels. */
+  dataset_digest: z.string(),
+  prompt: z.string(),
+  limits: z.object({
+    messages: z.number(),
+    attemptSeconds: z.number(),
+    commandSeconds: z.number(),
+    memoryMb: z.number(),
+    processes: z.number(),
+    diskMb: z.number(),
+  }),
+  /** Both are null when no agent compiles or runs anything. */
+  sandbox: z.enum(BACKENDS).nullable(),
+  toolchain: z.string().nullable(),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+const sorted = (values: readonly (string | null)[] = []) =>
+  [...new Set(values.filter(Boolean))].sort().join(", ");
+
+/** Each setting under the name by which the user knows it. The order within a list means nothing. */
+function byFlag(settings: Settings): Record<string, string | number | boolean | null | undefined> {
+  const { entrants, filters, limits } = settings;
+  return {
+    "--agent": sorted(entrants.map(({ agent }) => agent)),
+    "--model": sorted(entrants.map(({ model }) => model)),
+    "--base-url": settings.base_url,
+    "--command": settings.command,
+    "--protocol": settings.protocol,
+    "--split": sorted(settings.splits),
+    "--seed": settings.seed,
+    "--level": sorted(filters.levels),
+    "--vuln-ids": sorted(filters.cases),
+    "--year": filters.year,
+    "--cwe-types": sorted(filters.cwes),
+    "--since": filters.since,
+    "--limit": filters.limit,
+    "the dataset's sources and labels": settings.dataset_digest.slice(0, 16),
+    "the prompt": sha256(settings.prompt).slice(0, 16),
+    "--message-limit": limits.messages,
+    "--time-limit": limits.attemptSeconds,
+    "--command-timeout": limits.commandSeconds,
+    "--memory-limit": limits.memoryMb,
+    "--process-limit": limits.processes,
+    "--disk-limit": limits.diskMb,
+    "--sandbox": settings.sandbox,
+    "--toolchain": settings.toolchain,
+  };
+}
+
+export function differences(stored: Settings, wanted: Settings): string[] {
+  const [before, now] = [byFlag(stored), byFlag(wanted)];
+  const show = (value: unknown) =>
+    value === undefined || value === null || value === "" ? "not set" : String(value);
+  return Object.keys(before)
+    .filter((name) => show(before[name]) !== show(now[name]))
+    .map((name) => `${name}: was ${show(before[name])}, now ${show(now[name])}`);
+}
+
+export function nameOf({ agent, model }: Entrant): string {
+  return model ? `${agent} ${model}` : agent;
+}
+
+/** A file name that reads like `name`. The digest keeps apart names that differ only in punctuation. */
+export function slugOf(name: string, identity: unknown = name): string {
+  return `${name.replace(/[^\w.]+/g, "-").slice(0, 60)}-${digestOfJson(identity).slice(0, 8)}`;
+}
+
+/** The same settings get the same folder, so that the same command resumes. */
+export function defaultFolder(settings: Settings): string {
+  const [first] = settings.entrants.map(({ agent, model }) => model ?? agent).sort();
+  // An edited dataset or a new compiler is refused by name, where a new folder would quietly pay again.
+  const {
+    "the dataset's sources and labels": _digest,
+    "the prompt": _prompt,
+    "--toolchain": _toolchain,
+    ...typed
+  } = byFlag(settings);
+  return path.join("runs", slugOf(first ?? "run", [settings.dataset, typed]));
+}

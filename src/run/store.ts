@@ -1,0 +1,130 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, readdirSync } from "node:fs";
+import { mkdir, rename } from "node:fs/promises";
+import path from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
+import { openFolder } from "../dataset/folder.ts";
+import type { Dataset } from "../dataset/sample.ts";
+import { formatJson, formatVersion, readJsonAs } from "../platform/documents.ts";
+import { InputError } from "../platform/errors.ts";
+import { resultSchema, type Tried } from "./attempt.ts";
+import { withoutKeys } from "./keys.ts";
+import { type Entrant, entrantSchema, nameOf, settingsSchema, slugOf } from "./settings.ts";
+
+export const RUN_FILE = "run.json";
+export const RUN_FORMAT = 1;
+
+const headerSchema = z.object({
+  format_version: formatVersion(RUN_FORMAT),
+  mizan_version: z.string(),
+  created: z.iso.datetime(),
+  settings: settingsSchema,
+  /** The digest of each split as it was shown. */
+  splits: z.record(z.string().regex(/^[\w-]+$/), z.string()),
+});
+export type RunHeader = z.infer<typeof headerSchema>;
+
+const keySchema = entrantSchema.extend({ split: z.string(), sample: z.string(), epoch: z.int().positive() });
+/** What tells one attempt from another. */
+export type AttemptKey = z.infer<typeof keySchema>;
+
+const attemptSchema = z.object({
+  format_version: formatVersion(RUN_FORMAT),
+  ...keySchema.shape,
+  ...resultSchema.shape,
+  /** The compiler's first complaint, if the sample was checked and does not build. */
+  build_error: z.string().optional(),
+});
+export type Attempt = z.infer<typeof attemptSchema>;
+
+export async function writeDocument(file: string, value: unknown): Promise<void> {
+  await mkdir(path.dirname(file), { recursive: true });
+  await writeFileAtomic(file, withoutKeys(formatJson(value)));
+}
+
+export function splitFolder(run: string, split: string): string {
+  return path.join(run, "splits", split);
+}
+
+/** A run folder. An attempt's record is small and is written after its trajectory, so it marks both as whole. */
+export class RunStore {
+  readonly header: RunHeader;
+  readonly #splits = new Map<string, Dataset>();
+
+  constructor(readonly folder: string) {
+    const file = path.join(folder, RUN_FILE);
+    if (!existsSync(file)) {
+      throw new InputError(
+        `${folder} is not a run: ${existsSync(folder) ? `it has no ${RUN_FILE}` : "it does not exist"}.`,
+      );
+    }
+    this.header = readJsonAs(headerSchema, file);
+  }
+
+  split(name: string): Dataset {
+    const dataset = this.#splits.get(name) ?? openFolder(splitFolder(this.folder, name));
+    this.#splits.set(name, dataset);
+    return dataset;
+  }
+
+  /** The attempts that make one row of the results. */
+  planned(entrant: Entrant, split: string): AttemptKey[] {
+    return this.split(split).samples.map(({ id }) => ({ ...entrant, split, sample: id, epoch: 1 }));
+  }
+
+  #folderOf(kind: string, key: Entrant & { split: string }): string {
+    return path.join(this.folder, kind, key.model ? slugOf(nameOf(key)) : key.agent, key.split);
+  }
+
+  fileOf(kind: "attempts" | "trajectories", key: AttemptKey): string {
+    return path.join(this.#folderOf(kind, key), `${key.sample}.${key.epoch}.json`);
+  }
+
+  /** Undefined if it has not been made. A record that cannot be read comes back as its error. */
+  read(key: AttemptKey): Attempt | InputError | undefined {
+    const file = this.fileOf("attempts", key);
+    if (!existsSync(file)) return undefined;
+    const attempt = readRecord(file);
+    if (attempt instanceof InputError || this.fileOf("attempts", attempt) === file) return attempt;
+    return new InputError(`${file} holds the record of another attempt.`);
+  }
+
+  /** Keeps a damaged record for inspection, and makes room for a new one. */
+  async setAside(key: AttemptKey): Promise<void> {
+    const file = this.fileOf("attempts", key);
+    await rename(file, `${file}.damaged-${randomUUID()}`);
+  }
+
+  /** A fault is kept apart from the attempts, so that it is never scored and never blocks another try. */
+  async write(key: AttemptKey, { result, steps }: Tried, buildError?: string): Promise<Attempt> {
+    const attempt: Attempt = { format_version: RUN_FORMAT, ...key, ...result, build_error: buildError };
+    if (result.outcome === "harness-fault") {
+      const name = `${key.sample}.${key.epoch}.${randomUUID()}.json`;
+      await writeDocument(path.join(this.#folderOf("faults", key), name), { ...attempt, steps });
+    } else {
+      await writeDocument(this.fileOf("trajectories", key), { format_version: RUN_FORMAT, ...key, steps });
+      await writeDocument(this.fileOf("attempts", key), attempt);
+    }
+    return attempt;
+  }
+
+  /** Oldest first. */
+  faults(entrant: Entrant, split: string): Attempt[] {
+    const folder = this.#folderOf("faults", { ...entrant, split });
+    const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
+    return names
+      .map((name) => readRecord(path.join(folder, name)))
+      .filter((fault): fault is Attempt => !(fault instanceof InputError))
+      .sort((a, b) => a.started.localeCompare(b.started));
+  }
+}
+
+function readRecord(file: string): Attempt | InputError {
+  try {
+    return readJsonAs(attemptSchema, file);
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
+}
