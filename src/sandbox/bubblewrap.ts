@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { closeSync, openSync, unlinkSync } from "node:fs";
+import { closeSync, openSync, readFileSync, unlinkSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
 import { text } from "node:stream/consumers";
@@ -9,10 +9,10 @@ import { writeFiles } from "../platform/files.ts";
 import { findProgram } from "../platform/system-packages.ts";
 import { OutputPipe } from "./output.ts";
 import { type SandboxPlan, WORK } from "./sandbox.ts";
-import { baseEnv, type Shell } from "./shell.ts";
+import { baseEnv, KILLED, type Shell } from "./shell.ts";
 import { FIFOS, READY, requestOf, STOP_SIGNAL, supervisorScript } from "./supervisor.ts";
 import { UntrustedTree } from "./tree.ts";
-import { type Volume, volumesOf, watchUsage } from "./usage.ts";
+import { unlessGone, type Volume, volumesOf, watchUsage } from "./usage.ts";
 import { USER_ID, wallFlags } from "./walls.ts";
 
 const SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin";
@@ -69,9 +69,7 @@ async function start([program = "", ...args]: readonly string[]) {
   });
   closeSync(bash);
   await new Promise((resolve, reject) => child.once("spawn", resolve).on("error", reject));
-  const exit = new Promise<NodeJS.Signals | null>((resolve) =>
-    child.once("exit", (_, signal) => resolve(signal)),
-  );
+  const exitCode = new Promise<number | null>((resolve) => child.once("exit", resolve));
   const stream = (fd: number) => (child.stdio[fd] as Duplex).on("error", () => undefined);
   for (const [at, [, content]] of TEXT_FILES.entries())
     stream(FIRST_TEXT_FD + at)
@@ -83,13 +81,10 @@ async function start([program = "", ...args]: readonly string[]) {
   if ((await nextLine()) !== READY) throw new Error((await complaint)?.trim() || "bubblewrap did not start");
   const pid = z.object({ "child-pid": z.int() }).parse(JSON.parse((await info) ?? ""))["child-pid"];
   const signal = (name: NodeJS.Signals) => {
-    try {
-      if (child.exitCode === null && child.signalCode === null) process.kill(pid, name);
-    } catch {
-      // It has just ended.
-    }
+    if (child.exitCode === null && child.signalCode === null)
+      unlessGone(() => process.kill(pid, name), false);
   };
-  return { pid, exit, signal, nextLine, requests: stream(0) };
+  return { pid, exitCode, signal, nextLine, requests: stream(0) };
 }
 
 type Supervisor = Awaited<ReturnType<typeof start>>;
@@ -101,6 +96,11 @@ function shellOf(supervisor: Supervisor, plan: SandboxPlan, volumes: readonly Vo
   for (const fifo of FIFOS) unlinkSync(root + fifo);
   // Held open, the files stay readable even if the sandbox dies.
   const work = openSync(root + WORK, "r");
+  // A command cannot kill the supervisor, but it can lower its resource limits until it dies.
+  const limitsOfSupervisor = () =>
+    unlessGone(() => readFileSync(`/proc/${supervisor.pid}/limits`, "utf8"), "");
+  const firstLimits = limitsOfSupervisor();
+  let isCommandsDoing = false;
   let giveUpAt: number | undefined;
   return {
     folder: `${WORK}/${plan.folder}`,
@@ -111,20 +111,24 @@ function shellOf(supervisor: Supervisor, plan: SandboxPlan, volumes: readonly Vo
       giveUpAt = undefined;
       supervisor.requests.write(requestOf(launcher, script));
       const status = await supervisor.nextLine();
+      isCommandsDoing ||= (limitsOfSupervisor() || firstLimits) !== firstLimits;
       if (status !== undefined) return Number(status);
-      // Commands cannot reach bubblewrap itself, which is outside. They can starve the supervisor.
-      const signal = await supervisor.exit;
-      if (signal) throw new Error(`bubblewrap was killed from outside by ${signal}`);
+      const exitCode = await supervisor.exitCode;
+      if (exitCode === null || (exitCode === KILLED && !isCommandsDoing)) {
+        throw new Error("the sandbox was killed from outside, perhaps because the host ran out of memory");
+      }
       return LOST;
     },
     stop() {
       giveUpAt ??= performance.now() + STOP_WITHIN_MS;
-      supervisor.signal(performance.now() < giveUpAt ? STOP_SIGNAL : "SIGKILL");
+      const givesUp = performance.now() > giveUpAt;
+      isCommandsDoing ||= givesUp;
+      supervisor.signal(givesUp ? "SIGKILL" : STOP_SIGNAL);
     },
     watch: () => watchUsage(root, volumes, plan.limits),
     async close() {
       supervisor.signal("SIGKILL");
-      await supervisor.exit;
+      await supervisor.exitCode;
       closeSync(work);
     },
   };

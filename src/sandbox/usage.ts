@@ -24,7 +24,7 @@ export function volumesOf({ files, limits }: SandboxPlan): Volume[] {
 }
 
 /** A process, or the whole sandbox, may end while it is looked at. */
-function unlessGone<T>(look: () => T, otherwise: T): T {
+export function unlessGone<T>(look: () => T, otherwise: T): T {
   try {
     return look();
   } catch {

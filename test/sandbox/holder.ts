@@ -1,0 +1,17 @@
+// Runs scripts in a sandbox from a process of its own, which a test can kill or give another user.
+import { openSandbox } from "../../src/sandbox/backends.ts";
+
+const { backend, scripts, unprivileged } = JSON.parse(process.argv[2]);
+if (unprivileged && process.getuid() === 0) {
+  process.setgroups([]);
+  process.setgid(65534);
+  process.setuid(65534);
+}
+const limits = { memoryMb: 64, processes: 20, diskMb: 16 };
+const sandbox = await openSandbox(backend, { files: new Map(), folder: "sample", limits });
+const results = [];
+for (const script of scripts)
+  results.push(await sandbox.run(script, { timeoutMs: 60_000, maxOutputBytes: 1000 }));
+const answer = await sandbox.read("results.json", 100);
+await sandbox.close();
+console.log(JSON.stringify({ results, answer: answer.content?.toString() }));

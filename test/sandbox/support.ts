@@ -1,0 +1,42 @@
+import { randomInt } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { onTestFinished } from "vitest";
+import { openSandbox } from "../../src/sandbox/backends.ts";
+import { DEFAULT_SANDBOX_LIMITS } from "../../src/sandbox/sandbox.ts";
+import { tree } from "../support/scratch.ts";
+
+export const OPTIONS = { timeoutMs: 120_000, maxOutputBytes: 20_000 };
+
+/** Closes the sandbox after the test, and adds `sh`, which runs a script with roomy limits. */
+export function forTest(sandbox) {
+  onTestFinished(() => sandbox.close());
+  return { ...sandbox, sh: (script, options = {}) => sandbox.run(script, { ...OPTIONS, ...options }) };
+}
+
+export async function open(backend, { limits = {}, ...plan } = {}) {
+  return forTest(
+    await openSandbox(backend, {
+      files: tree({ "task/sample/src/lib.rs": "// code\n" }),
+      folder: "task/sample",
+      limits: { ...DEFAULT_SANDBOX_LIMITS, ...limits },
+      ...plan,
+    }),
+  );
+}
+
+/** A `sleep` that no other test runs, and how many of it the host has. */
+export function sleeper() {
+  const seconds = `200.${randomInt(1e9)}`;
+  const isOne = (pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/cmdline`, "utf8") === `sleep\0${seconds}\0`;
+    } catch {
+      return false;
+    }
+  };
+  const pids = () => readdirSync("/proc").filter(isOne);
+  return { sleep: `sleep ${seconds}`, pids, running: () => pids().length };
+}
+
+/** Goes before a script that would do harm if the sandbox had no walls. */
+export const ONLY_INSIDE = '[ "$HOSTNAME" = sandbox ] && [ -e /init ] || exit 99\n';

@@ -1,0 +1,39 @@
+import { spawnSync } from "node:child_process";
+import { findProgram, installCommand, packageManager } from "../../src/platform/system-packages.ts";
+import { bubblewrapObstacle } from "../../src/sandbox/backends.ts";
+
+/** What the tests need beside Node and Rust. A package is one name, or a name for each package manager. */
+const NEEDS = [
+  { isPresent: () => findProgram("bwrap"), package: "bubblewrap" },
+  { isPresent: () => findProgram("git"), package: "git" },
+  {
+    isPresent: () => findProgram("cc"),
+    package: { "apt-get": "build-essential", dnf: "gcc", pacman: "base-devel", apk: "build-base" },
+  },
+];
+
+function succeeds(command, stdio = "inherit") {
+  return spawnSync(command, { shell: true, stdio: ["ignore", stdio, stdio] }).status === 0;
+}
+
+function install(command) {
+  const isRoot = process.getuid() === 0;
+  if (!packageManager() || !(isRoot || succeeds("sudo -n true", "ignore"))) return;
+  console.error(`Installing what the tests need: ${command}`);
+  // A new machine has no list of packages, and an old list names files that are gone.
+  if (packageManager() === "apt-get") succeeds(`${isRoot ? "" : "sudo "}apt-get update -qq`);
+  succeeds(command);
+}
+
+export default async function setup() {
+  if (process.platform !== "linux") throw new Error("The tests use bubblewrap, so they need Linux.");
+  for (const need of NEEDS) {
+    if (await need.isPresent()) continue;
+    const command = installCommand(need.package);
+    install(command);
+    if (!(await need.isPresent()))
+      throw new Error(`The tests need a package that is missing. Run: ${command}`);
+  }
+  const obstacle = await bubblewrapObstacle();
+  if (obstacle) throw new Error(`The tests need a sandbox, and ${obstacle.problem}\n${obstacle.remedy}`);
+}
