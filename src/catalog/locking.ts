@@ -1,12 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { concealManifest } from "../dataset/conceal-manifest.ts";
 import { labelsSchema } from "../dataset/index-file.ts";
 import { editFiles, followLabels } from "../dataset/labels.ts";
 import type { Level } from "../dataset/sample.ts";
 import { InputError } from "../platform/errors.ts";
 import type { Files } from "../platform/files.ts";
 import { digestOfCrate } from "../rust/crate.ts";
-import { formatManifest } from "../rust/manifest.ts";
+import { formatManifest, MANIFEST, readManifest } from "../rust/manifest.ts";
 import { resolveDependencies } from "../rust/registry.ts";
 import { CATALOG_LOCK_FILE, formatLock, LOCK_FORMAT, type Lock, type LockedSample } from "./lock.ts";
 import {
@@ -51,7 +52,9 @@ function lockSample(
     release,
     editFiles(release, edits),
   );
-  const manifest = formatManifest(plan.manifest).toString().trimEnd().split("\n");
+  // Written as `conceal` writes it, so that concealing the sample changes no byte.
+  const reread = readManifest(new Map([[MANIFEST, formatManifest(plan.manifest)]]), identity.id);
+  const manifest = formatManifest(concealManifest(reread)).toString().trimEnd().split("\n");
   return {
     ...identity,
     cases,

@@ -150,7 +150,16 @@ export function digestOfRecipe(recipe: Recipe): string {
       facts(bug.lines),
       facts(bug.items),
     ]);
-    return release && [release.checksum, release.dependencies, facts(release.removed_lines), bugs];
+    return (
+      release && [
+        release.crate ?? recipe.crate,
+        release.version,
+        release.checksum,
+        release.dependencies,
+        facts(release.removed_lines),
+        bugs,
+      ]
+    );
   });
   const { features, default_features, allowed_lints } = recipe.build;
   return digestOfJson([sides, features, default_features, allowed_lints]);

@@ -25,7 +25,7 @@ export const ADVISORY_ID =
 /** The published dataset's names, whose first digit is the verdict. */
 const SAMPLE_ID = /\bsample[-_][01]\d{4}[-_](?:crate|file|function)\b/g;
 const NOT_FOR_BUILDING =
-  /(^|\/)(\.|(tests?|examples?|benches|fuzz|docs?)\/|(readme|change|history|news|release|security|licen[cs]e|copying)[^/]*$|Cargo\.[^/]+$)|\.(md|rst|adoc|ya?ml|orig|patch|diff)$/i;
+  /(^|\/)(\.|(tests?|examples?|benches|fuzz|docs?)\/|(readme|change|history|news|release|security|licen[cs]e|copying)[^/]*$|Cargo\.[^/]+$|(clippy|rustfmt|deny)\.toml$)|\.(md|rst|adoc|ya?ml|orig|patch|diff)$/i;
 const PROSE = /(^|\/)(readme|change|history|news|release)[^/]*$/i;
 
 /** What `blind` does to a crate. It depends on the source alone. */

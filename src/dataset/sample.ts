@@ -17,7 +17,7 @@ interface Label {
   readonly spans?: readonly LineSpan[];
   /** The cases or advisories that the label belongs to. */
   readonly cases?: readonly string[];
-  /** Who made it: "rustmizan-authors", "derived-from-fix" or "model-labelled". */
+  /** Who made it: "rustmizan-authors", "derived-from-fix", "derived-from-line" or "model-labelled". */
   readonly source?: string;
 }
 

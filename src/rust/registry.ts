@@ -109,18 +109,24 @@ function verified(archive: Buffer, { crate, version, checksum }: Release, remedy
   throw new FailureError(`${crate} ${version} has the checksum ${found}, not ${checksum}. ${remedy}`);
 }
 
-function unpack(archive: Buffer): Files {
+function unpack(archive: Buffer, { crate, version }: Release): Files {
+  const top = `${crate}-${version}/`;
   const files = new Map<string, Buffer>();
   list({
     sync: true,
     strict: true,
     onReadEntry(entry) {
-      if (entry.type !== "File" && entry.type !== "OldFile") return;
+      if (!["File", "OldFile"].includes(entry.type) || !entry.path.startsWith(top)) return;
       const chunks: Buffer[] = [];
       entry.on("data", (chunk) => chunks.push(chunk));
-      entry.on("end", () => files.set(entry.path.replace(/^[^/]+\//, ""), Buffer.concat(chunks)));
+      entry.on("end", () => files.set(entry.path.slice(top.length), Buffer.concat(chunks)));
     },
   }).end(archive);
+  // The cache goes by checksum alone.
+  if (files.size === 0)
+    throw new FailureError(
+      `The checksum given for ${crate} ${version} is another release's. Correct the recipe.`,
+    );
   return files;
 }
 
@@ -138,5 +144,5 @@ export async function releaseFiles(release: Release, pins?: Buffer): Promise<Fil
   );
   const file = path.join(folder, ARCHIVE);
   const archive = existsSync(file) ? readFileSync(file) : Buffer.alloc(0);
-  return unpack(verified(archive, release, `The cached copy is damaged: remove ${folder}.`));
+  return unpack(verified(archive, release, `The cached copy is damaged: remove ${folder}.`), release);
 }

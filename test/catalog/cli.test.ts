@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { mizan, mizanJson } from "../support/cli.ts";
+
+const listed = async (...flags) => (await mizanJson(["catalog", "list", ...flags])).cases;
+
+test("list has the 42 cases", async () => {
+  const cases = await listed();
+  expect(cases).toHaveLength(42);
+  expect(cases[14]).toMatchObject({
+    id: "vuln-0015",
+    advisory: "RUSTSEC-2020-0034",
+    crate: "arr",
+    date: "2020-08-25",
+    levels: ["crate"],
+    witness: null,
+  });
+});
+
+test.each([
+  [["-v", "vuln-0016"], ["vuln-0016"]],
+  [
+    ["-c", "cwe-908", "-y", "2020"],
+    ["vuln-0009", "vuln-0017", "vuln-0025"],
+  ],
+  [
+    ["--since", "2025-03-27", "--limit", "2"],
+    ["vuln-0011", "vuln-0014"],
+  ],
+])("list %j selects cases, not whole samples", async (flags, ids) => {
+  expect((await listed(...flags)).map(({ id }) => id)).toEqual(ids);
+});
+
+test("show takes a case, a CVE or an advisory", async () => {
+  const casesOf = async (id) => (await mizanJson(["catalog", "show", id])).cases.map((one) => one.id);
+  expect(await casesOf("vuln-0016")).toEqual(["vuln-0016"]);
+  expect(await casesOf("CVE-2020-35888")).toEqual(["vuln-0017"]);
+  expect(await casesOf("rustsec-2020-0034")).toEqual(["vuln-0015", "vuln-0016", "vuln-0017"]);
+});
+
+test("show says why a patched release is left out", async () => {
+  const { stdout } = await mizan(["catalog", "show", "vuln-0018"]);
+  expect(stdout).toMatch(/Left out +sample-10018-crate\. .*still holds RUSTSEC-2026-0255/);
+  expect(stdout).toMatch(/pub fn drop_left.*model-labelled/);
+});
+
+test.each([
+  [["show", "vuln-015"], /Did you mean: vuln-0015/],
+  [["list", "-y", "1999"], /select none/],
+])("%j exits with 2", async (args, message) => {
+  const { exitCode, stderr } = await mizan(["catalog", ...args]);
+  expect(exitCode).toBe(2);
+  expect(stderr).toMatch(message);
+});

@@ -1,0 +1,163 @@
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { CATALOG_FOLDER, openCatalog, QUICK_CASES, readEntries } from "../../src/catalog/catalog.ts";
+import { bugsIn } from "../../src/catalog/recipe.ts";
+import { groupByFile } from "../../src/dataset/index-file.ts";
+import { itemTable } from "../../src/dataset/item-table.ts";
+import { readLockFile } from "../../src/rust/lock-file.ts";
+import { judge } from "../../src/score/judge.ts";
+import { scratch } from "../support/scratch.ts";
+
+const entries = readEntries();
+const catalog = openCatalog();
+const sample = (id) => catalog.samples.find((one) => one.id === id);
+
+test("the catalog has the paper's 42 cases, 38 of them with a patched release", () => {
+  const ids = Array.from({ length: 42 }, (_, at) => `vuln-${String(at + 1).padStart(4, "0")}`);
+  expect([...catalog.cases.keys()]).toEqual(ids);
+  expect(entries.flatMap(({ recipe }) => (recipe.patched ? recipe.cases : []))).toHaveLength(38);
+  expect(catalog.information.credit).toMatch(/RustMizan authors.*CC-BY-4.0/);
+});
+
+test("one program is one sample, under its lowest case", () => {
+  const digests = entries.flatMap(({ lock }) => lock.samples.map(({ digest }) => digest));
+  expect(new Set(digests).size).toBe(catalog.samples.length);
+  expect(sample("sample-00030-crate").cases).toHaveLength(8);
+  expect(sample("sample-10015-crate")).toMatchObject({
+    path: "vuln-0015/sample-10015-crate",
+    cases: ["vuln-0015", "vuln-0016", "vuln-0017"],
+    vulnerable: false,
+  });
+});
+
+test("another advisory's bug labels the vulnerable sample and keeps the patched one out", () => {
+  expect(sample("sample-00018-crate").cwes).toContain("CWE-415");
+  expect(sample("sample-10018-crate")).toBeUndefined();
+  expect(sample("sample-10039-crate")).toBeUndefined();
+  // Its other advisory is about code in a dependency.
+  expect(sample("sample-10010-crate").vulnerable).toBe(false);
+});
+
+test("a label that several cases share appears once, and an unlabelled function is derived", () => {
+  const shared = sample("sample-00030-crate").lines.filter(({ id }) => id === "src/functions.rs:199");
+  expect(shared).toMatchObject([
+    { cases: ["vuln-0034", "vuln-0035", "vuln-0036"], source: "rustmizan-authors" },
+  ]);
+  const callback = sample("sample-00030-crate").functions.find(({ id }) => id.includes("unlock_notify_cb"));
+  expect(callback).toMatchObject({ cases: ["vuln-0032"], source: "derived-from-line" });
+  expect(sample("sample-00004-crate").functions.filter(({ signature }) => /^impl/.test(signature))).toEqual(
+    [],
+  );
+});
+
+test("the quick cases are from eight crates, each with a twin and no system library", () => {
+  const samples = catalog.samples.filter(({ cases }) => cases.some((id) => QUICK_CASES.includes(id)));
+  expect(new Set(QUICK_CASES.map((id) => catalog.cases.get(id).crate)).size).toBe(8);
+  expect(samples.filter(({ vulnerable }) => !vulnerable)).toHaveLength(8);
+  expect(samples.filter(({ extra }) => extra.system_libraries)).toEqual([]);
+});
+
+describe.each(entries.map((entry) => [entry.recipe.advisory, entry]))(
+  "%s",
+  (advisory, { folder, recipe, lock }) => {
+    test("its folder has its name, and holds no source", () => {
+      expect(path.basename(folder)).toBe(advisory);
+      expect(
+        readdirSync(folder).filter(
+          (name) => !/^(recipe\.toml|lock\.json|(patched\.)?Cargo\.lock)$/.test(name),
+        ),
+      ).toEqual([]);
+      const inserted = lock.samples
+        .flatMap(({ files }) => Object.values(files).flat())
+        .map(([, , text = ""]) => text);
+      expect(inserted.filter((text) => text.length > 12)).toEqual([]);
+    });
+
+    test("every line of the recipe is a label, with an id, spans, cases and a source", () => {
+      const { lines, functions } = sample(lock.samples[0].id);
+      const places = bugsIn(recipe, "vulnerable").flatMap((bug) =>
+        bug.lines.map(({ file, line }) => `${file}:${line}`),
+      );
+      expect(lines.map(({ id }) => id).sort()).toEqual([...new Set(places)].sort());
+      expect(functions.length).toBeGreaterThan(0);
+      expect(
+        [...lines, ...functions].filter(
+          ({ spans, cases, source }) => !(spans.length && cases.length && source),
+        ),
+      ).toEqual([]);
+    });
+
+    test.each(["blind", "paper"])("the true answer is wholly right under %s", (protocol) => {
+      for (const one of lock.samples.map(({ id }) => sample(id))) {
+        const answer = {
+          is_vulnerable: one.vulnerable,
+          cwe_type: one.cwes,
+          vulnerable_functions: groupByFile(one.functions, ({ signature }) => signature),
+          vulnerable_lines: groupByFile(one.lines, ({ line }) => line),
+        };
+        const exact = { fp: 0, fn: 0 };
+        expect(judge(one, answer, protocol, itemTable(one, new Map()))).toMatchObject({
+          correct: true,
+          cwe: exact,
+          function: exact,
+          line: { ...exact, tp: one.lines.length },
+        });
+      }
+    });
+
+    test("its Cargo.lock files pin every dependency by checksum, and none is the crate itself", () => {
+      for (const { cargo_lock } of lock.samples) {
+        const packages = readLockFile(readFileSync(path.join(folder, cargo_lock)), cargo_lock).package;
+        expect(packages.filter(({ checksum }) => !checksum)).toMatchObject([
+          { name: "sample", version: "0.0.0" },
+        ]);
+        expect(packages.map(({ name }) => name)).not.toContain(recipe.crate);
+      }
+    });
+  },
+);
+
+test("twins share a manifest, except where upstream changed what it builds with", () => {
+  const differing = entries.filter(
+    ({ lock: { samples } }) => new Set(samples.map(({ manifest }) => manifest.join())).size > 1,
+  );
+  expect(differing.map(({ recipe }) => recipe.crate).sort()).toEqual([
+    "mp3-metadata",
+    "redox_uefi_std",
+    "rusqlite",
+  ]);
+});
+
+describe("a recipe that was edited", () => {
+  function openWith(edit) {
+    const folder = scratch();
+    cpSync(CATALOG_FOLDER, folder, { recursive: true });
+    const file = path.join(folder, "RUSTSEC-2025-0019/recipe.toml");
+    writeFileSync(file, edit(readFileSync(file, "utf8")));
+    return openCatalog(folder);
+  }
+
+  test.each([
+    ["line = 31", "line = 32", /changed after it was locked.*catalog:lock/],
+    ["CWE-672", "CWE-415", /changed after it was locked/],
+    ["cwes =", "cwe =", /recipe\.toml: .*cases\[0\]/],
+    ["format = 1", "format = 2", /upgrade mizan/],
+    ["vuln-0011", "vuln-0003", /vuln-0003 is taken/],
+    ["src/lib.rs", "../lib.rs", /leaves/],
+  ])("is refused when %s becomes %s", (old, now, message) => {
+    expect(() => openWith((text) => text.replace(old, now))).toThrow(message);
+  });
+
+  test("opens the same with other prose, a bare date, a BOM and CRLF", () => {
+    const edited = openWith(
+      (text) =>
+        `\ufeff${text
+          .replace(/reason = .*/, 'reason = "Other words."')
+          .replace(/date = "(.*)"/, "date = $1")
+          .replaceAll("\n", "\r\n")}`,
+    );
+    expect(edited.cases).toEqual(catalog.cases);
+    expect(edited.samples).toEqual(catalog.samples);
+  });
+});

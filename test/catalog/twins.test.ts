@@ -1,0 +1,97 @@
+import { expect, test } from "vitest";
+import { replay } from "../../src/catalog/replay.ts";
+import { planTwins } from "../../src/catalog/twins.ts";
+import { planConcealment } from "../../src/dataset/conceal.ts";
+import { textOf } from "../../src/platform/files.ts";
+import { formatManifest } from "../../src/rust/manifest.ts";
+import { tree } from "../support/scratch.ts";
+
+const manifest = (version, rest = "") => `[package]\nname = "my-crate"\nversion = "${version}"\n${rest}`;
+
+function plan(before, after, build = {}) {
+  const release = { dependencies: {}, removed_lines: [] };
+  const recipe = {
+    vulnerable: release,
+    patched: release,
+    build: { features: [], default_features: true, allowed_lints: [], ...build },
+  };
+  const files = (version, texts) => tree({ "Cargo.toml": manifest(version), "src/lib.rs": "", ...texts });
+  return planTwins(recipe, files("1.0.0", before), files("1.0.1", after));
+}
+
+function sources(before, after) {
+  return plan({ "src/lib.rs": before }, { "src/lib.rs": after }).map(({ files, release }) =>
+    textOf(replay({ files, manifest: [] }, release, Buffer.alloc(0)).files, "src/lib.rs"),
+  );
+}
+
+test.each([
+  ["an added comment", "fn f() {\n    a();\n}\n", "fn f() {\n    // Checked now.\n    a(); /* too */\n}\n"],
+  ["an added paragraph", "/// Does it.\nfn f() {}\n", "/// Does it.\n///\n/// Was unsound.\nfn f() {}\n"],
+  [
+    "a doc attribute",
+    '#[doc = "Both."]\n#[doc(hidden)]\nfn f() {}\n',
+    '#![doc = "New."]\n#[doc = "Both."]\n#[doc = "Safe."]\n#[doc(hidden)]\nfn f() {}\n',
+  ],
+  ["a comment between blank lines", "fn f() {}\n\nfn g() {}\n", "fn f() {}\n\n// Fixed.\n\nfn g() {}\n"],
+  [
+    "a copy of a comment from elsewhere",
+    "fn f() {}\n// Safe.\nfn g() {}\n",
+    "// Safe.\nfn f() {}\n// Safe.\nfn g() {}\n",
+  ],
+])("%s leaves no trace", (_, before, after) => {
+  expect(sources(before, after)).toEqual([before, before]);
+});
+
+test("a paragraph or an example that changed goes whole, from both", () => {
+  const docs = (word) =>
+    `/// Stays.\n///\n/// It is\n/// ${word}.\n///\n/// \`\`\`\n/// a();\n///\n/// ${word}();\n/// \`\`\`\nfn f() {}\n`;
+  expect(sources(docs("fast"), docs("safe"))).toEqual(Array(2).fill("/// Stays.\nfn f() {}\n"));
+});
+
+test("a comment that names one twin's version goes from both", () => {
+  const source = "// New in 1.0.0.\nfn f() {}\n";
+  expect(sources(source, source)).toEqual(Array(2).fill("fn f() {}\n"));
+});
+
+test("missing_docs is allowed, so that dropped docs neither fail the build nor show", () => {
+  const source = (docs) => `#![deny(missing_docs)]\n#![deny(unsafe_code)]\n/// ${docs}\npub fn f() {}\n`;
+  expect(sources(source("Old."), source("New."))).toEqual(
+    Array(2).fill("#![allow(missing_docs)]\n#![deny(unsafe_code)]\npub fn f() {}\n"),
+  );
+});
+
+test("manifests that differ only in spelling, age and what is off come out the same", () => {
+  const old = `[dependencies]\nlibc = "^0.2.1"\n[features]\ndefault = []\n`;
+  const now = `build = false\nautobins = false\n[lib]\nname = "my_crate"\npath = "src/lib.rs"\n[features]\nzip = ["flate2"]
+[dependencies.libc]\nversion = "0.2.9"\n[dependencies.flate2]\nversion = "1"\noptional = true\n[profile.release]\nlto = true\n`;
+  const [before, after] = plan(
+    { "Cargo.toml": manifest("1.0.0", old) },
+    { "Cargo.toml": manifest("1.0.1", now) },
+  );
+  expect(formatManifest(before.manifest).toString()).toBe(formatManifest(after.manifest).toString());
+  expect(before.manifest.dependencies).toEqual({ libc: "0.2.9" });
+});
+
+test("the recipe's features become the default, with the dependencies that they turn on", () => {
+  const optional = (name) => `${name} = { version = "1", optional = true }\n`;
+  const rest = `[dependencies]\n${["a", "b", "c", "d"].map(optional).join("")}
+[features]\ndefault = ["d"]\nwanted = ["inner", "c?/std"]\ninner = ["dep:a", "b/std"]\n`;
+  const files = { "Cargo.toml": manifest("1.0.0", rest) };
+  const [{ manifest: made }] = plan(files, files, { features: ["wanted"], default_features: false });
+  expect(made.features).toEqual({ default: ["wanted"], wanted: ["inner"], inner: ["dep:a", "b/std"] });
+  expect(Object.keys(made.dependencies)).toEqual(["a", "b"]);
+});
+
+test("concealing hides a binary named after the crate, and a linter's settings beside a build script", () => {
+  const files = tree({
+    "Cargo.toml": manifest("1.0.0", '[[bin]]\nname = "my_crate"\npath = "src/bin/main.rs"\n'),
+    "src/bin/main.rs": "fn main() {}",
+    "build.rs": "fn main() {}",
+    "table.toml": "",
+    "clippy.toml": "",
+  });
+  const { kept, manifest: concealed } = planConcealment(files, "crate");
+  expect(concealed.bin[0].name).toBe("sample");
+  expect(kept).toEqual(["build.rs", "src/bin/main.rs", "table.toml"]);
+});
