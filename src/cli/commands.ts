@@ -10,4 +10,5 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   score: { summary: "Score a run again, or a file of answers", load: () => import("./score.ts") },
   checkout: { summary: "Write samples and their labels to a folder", load: () => import("./checkout.ts") },
   catalog: { summary: "List the cases of the catalog, or show one", load: () => import("./catalog.ts") },
+  doctor: { summary: "Check what this machine has and lacks", load: () => import("./doctor.ts") },
 };

@@ -1,0 +1,131 @@
+import { accessSync, constants, existsSync } from "node:fs";
+import path from "node:path";
+import type { Command } from "commander";
+import { execa } from "execa";
+import { keyVariableOf, PROVIDER_NAMES, PROVIDERS } from "../agents/providers.ts";
+import { LIBRARY_IDS, SYSTEM_LIBRARIES } from "../catalog/system-libraries.ts";
+import { cacheRoot } from "../platform/cache.ts";
+import { MissingToolError, messageOf } from "../platform/errors.ts";
+import { installCommand } from "../platform/system-packages.ts";
+import { findToolchain, NEUTRAL_FOLDER, programOf, requireComponent } from "../rust/toolchain.ts";
+import { bubblewrapObstacle } from "../sandbox/backends.ts";
+import { print, printJson } from "./output.ts";
+import { formatTable } from "./table.ts";
+
+const EVERY_RUN = "every run";
+const OLDEST_NODE = 20;
+
+interface Need {
+  readonly name: string;
+  readonly neededFor: string;
+  /** Says what is there, or throws `MissingToolError` with how to get it. */
+  find(): Promise<string>;
+}
+
+function missing(remedy: string): never {
+  throw new MissingToolError(remedy);
+}
+
+async function versionOf(program: string, remedy = `Reinstall ${program}, which does not run.`) {
+  const { failed, stdout } = await execa(program, ["--version"], { cwd: NEUTRAL_FOLDER, reject: false });
+  return failed ? missing(remedy) : stdout;
+}
+
+async function findNode(): Promise<string> {
+  const isRecent = Number.parseInt(process.versions.node, 10) >= OLDEST_NODE;
+  return isRecent ? process.version : missing(`Install Node ${OLDEST_NODE} or later (https://nodejs.org).`);
+}
+
+async function findCache(): Promise<string> {
+  let nearest = cacheRoot();
+  while (!existsSync(nearest)) nearest = path.dirname(nearest);
+  try {
+    // The dot makes it fail for a file.
+    accessSync(`${nearest}/.`, constants.W_OK);
+  } catch {
+    missing(`${cacheRoot()} cannot be written. Set MIZAN_CACHE to a folder that can.`);
+  }
+  return cacheRoot();
+}
+
+async function findBubblewrap(): Promise<string> {
+  const obstacle = await bubblewrapObstacle();
+  return obstacle ? missing(`${obstacle.problem} ${obstacle.remedy}`) : versionOf("bwrap");
+}
+
+function needs(toolchainName: string | undefined): Need[] {
+  const toolchain = () => findToolchain(toolchainName);
+  const tool = async (program: string) => versionOf(programOf(await toolchain(), program));
+  const component = (name: "clippy" | "rustfmt", program: string) => async () => {
+    await requireComponent(await toolchain(), name);
+    return tool(program);
+  };
+  return [
+    { name: "node", neededFor: EVERY_RUN, find: findNode },
+    { name: "rustc", neededFor: EVERY_RUN, find: () => tool("rustc") },
+    { name: "cargo", neededFor: EVERY_RUN, find: () => tool("cargo") },
+    { name: "cache", neededFor: EVERY_RUN, find: findCache },
+    { name: "bubblewrap", neededFor: "agents that run commands", find: findBubblewrap },
+    { name: "clippy", neededFor: "--agent clippy", find: component("clippy", "cargo-clippy") },
+    { name: "rustfmt", neededFor: "mutations that reformat", find: component("rustfmt", "rustfmt") },
+    {
+      name: "git",
+      neededFor: "datasets by git URL",
+      find: () => versionOf("git", `Run: ${installCommand("git")}`),
+    },
+    ...LIBRARY_IDS.map((id) => {
+      const { name, install, isPresent } = SYSTEM_LIBRARIES[id];
+      const find = async () => ((await isPresent()) ? name : missing(`Run: ${install}`));
+      return { name: id, neededFor: "building some cases", find };
+    }),
+    ...PROVIDER_NAMES.filter((provider) => PROVIDERS[provider].needsKey).map((provider) => ({
+      name: `${provider} key`,
+      neededFor: `--model ${provider}/...`,
+      async find() {
+        const variable = keyVariableOf(provider);
+        return variable
+          ? `${variable} is set`
+          : missing(`Set ${PROVIDERS[provider].keyVariables.join(" or ")}.`);
+      },
+    })),
+  ];
+}
+
+async function examine({ name, neededFor, find }: Need) {
+  const about = { name, required: neededFor === EVERY_RUN, needed_for: neededFor };
+  try {
+    return { ...about, present: true, found: await find(), remedy: null };
+  } catch (error) {
+    if (!(error instanceof MissingToolError)) throw error;
+    return { ...about, present: false, found: null, remedy: messageOf(error) };
+  }
+}
+
+function describe(checks: readonly Awaited<ReturnType<typeof examine>>[], ready: boolean): string {
+  const rows = checks.map(({ name, present, needed_for, found }) => [
+    name,
+    present ? "present" : "missing",
+    needed_for,
+    found ?? "",
+  ]);
+  const lacking = checks.filter(({ present }) => !present);
+  const remedies = [...new Set(lacking.map(({ remedy }) => remedy))].map((remedy) => {
+    const names = lacking.filter((check) => check.remedy === remedy).map(({ name }) => name);
+    return `${names.join(", ")}: ${remedy}`;
+  });
+  const verdict = ready ? "All that every run needs is here." : "Something that every run needs is missing.";
+  const table = formatTable(["what", "state", "needed for", "found"], rows);
+  return [table, remedies.join("\n"), verdict].filter(Boolean).join("\n\n");
+}
+
+export function define(command: Command): void {
+  command
+    .option("--toolchain <name>", "check this rustup toolchain")
+    .action(async (flags: { readonly toolchain?: string; readonly json?: boolean }) => {
+      const checks = await Promise.all(needs(flags.toolchain).map(examine));
+      const ready = checks.every(({ present, required }) => present || !required);
+      if (flags.json) printJson({ ready, checks });
+      else print(describe(checks, ready));
+      if (!ready) process.exitCode = 3;
+    });
+}
