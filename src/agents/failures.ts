@@ -4,6 +4,7 @@ import { z } from "zod";
 export type FailureKind =
   | "context-overflow"
   | "refusal"
+  | "garbled"
   | "key"
   | "quota"
   | "not-found"
@@ -34,6 +35,12 @@ export interface ErrorResponse {
 const LONGEST_WAIT_MS = 10 * 60_000;
 
 const anyOf = (...patterns: string[]) => new RegExp(patterns.join("|"), "i");
+
+const GARBLED = anyOf(
+  "Failed to parse (tool call|input at pos)", // llama.cpp
+  "error parsing tool call", // Ollama
+  "tool_use_failed", // Groq
+);
 
 const OVERFLOW = anyOf(
   "prompt is too long|exceed context limit|request_too_large", // Anthropic
@@ -66,6 +73,8 @@ const NO_TOOLS =
   /does not support tools|enable-auto-tool-choice|requires --jinja|function calling is not enabled/i;
 
 function kindOf({ status, body }: ErrorResponse, waitMs: number | undefined): FailureKind {
+  // First, since these errors quote the model, which may have written anything.
+  if (GARBLED.test(body)) return "garbled";
   if (status === 401 || BAD_KEY.test(body)) return "key";
   // OpenRouter's 402 with a wait is about requests in flight, not about the balance.
   if (status === 402) return waitMs === undefined ? "quota" : "throttled";

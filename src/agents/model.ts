@@ -5,7 +5,7 @@ import { FatalAgentError, type Stop, type Task } from "./agent.ts";
 import { type Dialect, dialectOf } from "./dialects.ts";
 import { type FailureKind, RequestFailure } from "./failures.ts";
 import { type Endpoint, PROVIDERS } from "./providers.ts";
-import { type Message, type Reply, readReply } from "./reply.ts";
+import { garbledReply, type Message, type Reply, readReply } from "./reply.ts";
 
 export interface Patience {
   /** The wait before the first retry, unless the provider names one. It doubles up to `longestWaitMs`. */
@@ -85,7 +85,7 @@ export class Model {
     } catch (error) {
       signal.throwIfAborted();
       if (request.signal.aborted) return new RequestFailure("hung", `no reply within ${timeoutMs / 1000} s`);
-      if (error instanceof RequestFailure) return error;
+      if (error instanceof RequestFailure) return error.kind === "garbled" ? garbledReply(error) : error;
       if (!AISDKError.isInstance(error)) throw error;
       return new RequestFailure(
         "transient",

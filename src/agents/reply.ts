@@ -8,7 +8,7 @@ import { z } from "zod";
 import type { Stop } from "./agent.ts";
 import type { Dialect } from "./dialects.ts";
 import { RequestFailure } from "./failures.ts";
-import type { Step, Usage } from "./trajectory.ts";
+import { NO_USAGE, type Step, type Usage } from "./trajectory.ts";
 
 export type Message = LanguageModelV3Message;
 export type ReplyStep = Extract<Step, { kind: "reply" }>;
@@ -83,6 +83,14 @@ function stopOf({ finishReason: { unified, raw } }: LanguageModelV3GenerateResul
   if (raw === "model_context_window_exceeded" || raw === "model_length") return "context-overflow";
   if (unified === "length") return "token-limit";
   return unified === "content-filter" ? "refusal" : undefined;
+}
+
+/** Some servers answer with an error when their model writes a bad call. That is the model's turn, not a fault. */
+export function garbledReply({ message }: RequestFailure): Reply {
+  return {
+    step: { kind: "reply", text: "", reasoning: "", calls: [], finish: message, usage: NO_USAGE },
+    garbled: true,
+  };
 }
 
 const GARBLED = ["MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL"];

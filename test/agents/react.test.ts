@@ -185,12 +185,20 @@ describe("what providers say", () => {
     expect(said).toBeDefined();
   });
 
-  test("a call that Google could not read is told to the model", async () => {
-    const { said, requests } = await play([{ finish: "MALFORMED_FUNCTION_CALL" }, writeAnswer()], {
-      provider: "google",
-    });
+  test.each([
+    ["google", { finish: "MALFORMED_FUNCTION_CALL" }],
+    [
+      "openai-compatible",
+      openaiError(500, "server_error", 500, "Failed to parse input at pos 0: <tool_call>"),
+    ],
+    [
+      "openai-compatible",
+      { status: 500, body: { error: "error parsing tool call: raw='grep API_KEY_INVALID" } },
+    ],
+  ])("a call that %s could not read is told to the model, not retried (form %#)", async (provider, reply) => {
+    const { said, requests, stepsOf } = await play([reply, writeAnswer()], { provider });
     expect(JSON.stringify(requests[1].body)).toContain("could not be read");
-    expect(said).toBeDefined();
+    expect([said?.is_vulnerable, stepsOf("retry")]).toEqual([false, []]);
   });
 
   test("a server that is gone stops the run: a mistake if it never replied, else a failure", async () => {
