@@ -50,8 +50,10 @@ function documentationLinks(source: string): Span[] {
 
 /** Identifiers in comments and strings, and the library's old name where a binary uses it. */
 function tellingWords(source: string, manifest: Manifest, isBinary: boolean): Edit[] {
-  const { version } = manifest.package;
+  const { name, version } = manifest.package;
   const tokens = tokenize(source);
+  // Code that asks cargo for the package's name may compare it with the old one, as im's build script does.
+  const comparesName = name !== NEUTRAL_NAME && source.includes('"CARGO_PKG_NAME"');
   return tokens.flatMap((token, at) => {
     const text = (offset: number) => tokens[at + offset]?.text;
     if (token.kind === "word") {
@@ -63,6 +65,7 @@ function tellingWords(source: string, manifest: Manifest, isBinary: boolean): Ed
       return isLibrary && token.text !== NEUTRAL_NAME ? [respell(token, NEUTRAL_NAME)] : [];
     }
     if (token.kind !== "comment" && token.kind !== "literal") return [];
+    if (comparesName && token.text === `"${name}"`) return [respell(token, `"${NEUTRAL_NAME}"`)];
     if (text(-2) === "since" && text(-3) === "(" && /^"\d/.test(token.text)) {
       return token.text === `"${NEUTRAL_VERSION}"` ? [] : [respell(token, `"${NEUTRAL_VERSION}"`)];
     }

@@ -95,3 +95,12 @@ test("concealing hides a binary named after the crate, and a linter's settings b
   expect(concealed.bin[0].name).toBe("sample");
   expect(kept).toEqual(["build.rs", "src/bin/main.rs", "table.toml"]);
 });
+
+test("code that compares the package's name with its own still finds it, and other strings stay", () => {
+  const script = (name) => `fn main() { assert_eq!(env!("CARGO_PKG_NAME"), "${name}"); }`;
+  const library = 'const FOLDER: &str = "my-crate";';
+  const [{ files, release }] = plan({ "build.rs": script("my-crate"), "src/lib.rs": library }, {});
+  const sample = replay({ files, manifest: [] }, release, Buffer.alloc(0)).files;
+  expect(textOf(sample, "build.rs")).toBe(script("sample"));
+  expect(textOf(sample, "src/lib.rs")).toBe(library);
+});
