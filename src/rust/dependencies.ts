@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { stringify } from "smol-toml";
 import { z } from "zod";
@@ -76,6 +76,14 @@ const VENDOR = "vendor";
 const CONFIG = "config.toml";
 const sourcesSchema = z.object({ source: z.record(z.string(), z.looseObject({})).optional() });
 
+/** Cargo resolves these packages everywhere but builds them only for Windows, and they are very large. */
+function dropWindowsLibraries(vendor: string): void {
+  for (const name of readdirSync(vendor)) {
+    if (!/^(winapi-\w+-pc-windows-gnu|windows_(aarch64|i686|x86_64)_\w+)-\d/.test(name)) continue;
+    rmSync(path.join(vendor, name, "lib"), { recursive: true, force: true });
+  }
+}
+
 /**
  * Mounts that give cargo the packages of the crate's lock file and no others. The settings lie at the
  * sandbox's root, so they also apply to a crate that an agent makes elsewhere.
@@ -95,6 +103,7 @@ export async function vendoredMounts(crate: Crate, toolchain: Toolchain): Promis
         : await onHost(crate, (folder) => hostCargo(toolchain, args, folder)).catch((error: unknown) => {
             throw error instanceof CargoError ? downloadFailure(error) : error;
           });
+    dropWindowsLibraries(destination);
     const source = {
       ...parseTomlAs(sourcesSchema, advice, "the output of cargo vendor").source,
       "crates-io": { "replace-with": "vendored-sources" },

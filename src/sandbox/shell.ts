@@ -74,8 +74,10 @@ async function runIn(shell: Shell, script: string, options: CommandOptions, clos
     stoppedBy ??= passedLimit?.() ?? (performance.now() >= deadline ? "time" : undefined);
     if (stoppedBy || signal?.aborted) shell.stop();
   }, WATCH_EVERY_MS);
-  const ending = await shell.execute(launcher, script).finally(() => clearInterval(watcher));
-  closed.throwIfAborted();
+  const ending = await shell.execute(launcher, script).finally(() => {
+    clearInterval(watcher);
+    closed.throwIfAborted();
+  });
   shell.stdout.drain();
   shell.stderr.drain();
   signal?.throwIfAborted();
