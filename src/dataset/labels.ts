@@ -135,27 +135,37 @@ function renumber(labels: readonly LineLabel[]): LineLabel[] {
   return labels.map((label) => ({ ...label, line: numbers.get(label) ?? label.line }));
 }
 
-/** What happened to the files of a crate. A label in a file that is not listed stays as it is. */
-export type EditedFiles = ReadonlyMap<string, Edited>;
+/** What happened to the files of a crate, edit after edit. A label in a file that is not listed stays as it is. */
+export type EditedFiles = ReadonlyMap<string, readonly Edited[]>;
 
-export function editFiles(files: Files, edits: ReadonlyMap<string, readonly Edit[]>): EditedFiles {
-  return new Map(
-    [...edits]
-      .filter(([, list]) => list.length > 0)
-      .map(([file, list]) => [file, applyEdits(textOf(files, file) ?? "", list)]),
-  );
+/** Adds one round of edits, whose offsets refer to the files as `earlier` left them. */
+export function editFiles(
+  files: Files,
+  edits: ReadonlyMap<string, readonly Edit[]>,
+  earlier: EditedFiles = new Map(),
+): EditedFiles {
+  const edited = new Map(earlier);
+  for (const [file, list] of edits) {
+    const history = earlier.get(file) ?? [];
+    if (list.length > 0)
+      edited.set(file, [...history, applyEdits(history.at(-1)?.text ?? textOf(files, file) ?? "", list)]);
+  }
+  return edited;
 }
+
+const lastText = (history: readonly Edited[]) => history.at(-1)?.text ?? "";
 
 /** Carries labels through edits of `files`. Losing one is an error, never a quiet change of the truth. */
 export function followLabels(original: Sample, files: Files, edited: EditedFiles): Sample {
   const before = labelledTexts(files);
   const sample = anchorLabels(original, files, before);
-  const after = new Map([...edited].map(([file, { text }]) => [file, new LabelledText(text)]));
+  const after = new Map([...edited].map(([file, history]) => [file, new LabelledText(lastText(history))]));
   const follow = <Label extends LineLabel | FunctionLabel>(label: Label): Label => {
-    const [change, source] = [edited.get(label.file), after.get(label.file)];
-    if (!change || !source) return label;
+    const [history, source] = [edited.get(label.file), after.get(label.file)];
+    if (!history || !source) return label;
+    const start = (label.spans ?? []).map((span) => before(label.file).offsets(span));
     const spans = source.lineSpans(
-      (label.spans ?? []).flatMap((span) => followSpan(change, before(label.file).offsets(span))),
+      history.reduce((now, change) => now.flatMap((span) => followSpan(change, span)), start),
     );
     // A signature that names no item is still matched by its text.
     if (spans.length > 0 || ("signature" in label && label.spans?.length === 0)) return { ...label, spans };
@@ -181,7 +191,10 @@ export function followLabels(original: Sample, files: Files, edited: EditedFiles
 }
 
 export function withEditedFiles(files: Files, edited: EditedFiles): Files {
-  return new Map([...files, ...[...edited].map(([file, { text }]) => [file, Buffer.from(text)] as const)]);
+  return new Map([
+    ...files,
+    ...[...edited].map(([file, history]) => [file, Buffer.from(lastText(history))] as const),
+  ]);
 }
 
 /** The sample after some edits, with its labels still true. */

@@ -76,3 +76,14 @@ export function sourceFiles(files: Files, roots: readonly string[]): SourceFile[
   }
   return [...found.values()];
 }
+
+/** Files whose text is data to the program, even if they are modules too. */
+export function includedAsData(files: Files, sources: readonly string[]): Set<string> {
+  const named = sources.flatMap((file) => {
+    const source = textOf(files, file) ?? "";
+    return /include_(str|bytes)/.test(source)
+      ? namedBy({ file, role: "module", folder: dirname(file) }, source)
+      : [];
+  });
+  return new Set(named.filter(({ role }) => role === "included-data").map(({ file }) => file));
+}

@@ -1,0 +1,11 @@
+import type { Mutation } from "../mutation.ts";
+
+/** Every built-in mutation, in the order in which `all` applies them. */
+export const MUTATIONS: readonly Mutation[] = [
+  // Comments go first, so that no later mutation's are lost.
+  // Control flow and expressions.
+  // Signatures and items.
+  // Inserted comments and code.
+  // Renames.
+  // Layout.
+];

@@ -1,0 +1,101 @@
+import { isUtf8 } from "node:buffer";
+import type { Files } from "../platform/files.ts";
+import { inactiveSpans, liesIn } from "../rust/active-code.ts";
+import { rustFiles } from "../rust/crate.ts";
+import { mergeSpans } from "../rust/edits.ts";
+import { firstWhere, Lines } from "../rust/lines.ts";
+import { MANIFEST, readManifest, rootsOf } from "../rust/manifest.ts";
+import { includedAsData, sourceFiles } from "../rust/modules.ts";
+import type { Parse, SyntaxNode, SyntaxTree } from "../rust/syntax.ts";
+import { type Span, type Token, tokenize } from "../rust/tokens.ts";
+import type { Unit } from "../rust/units.ts";
+
+/** How far from a labelled line the paper's renames reach. */
+const NEAR_LINES = 10;
+
+/** One version of one Rust file. What is derived from its text is worked out once, on demand. */
+export class SourceFile {
+  #tree?: SyntaxTree;
+  #tokens?: Token[];
+  #lines?: Lines;
+  #inactive?: Span[][];
+  #unparsed?: Span[];
+
+  constructor(
+    readonly path: string,
+    readonly text: string,
+    /** The units that compile it. */
+    readonly units: readonly Unit[],
+    /** The places to work near, if the protocol chooses any. Undefined means everywhere; empty, nowhere. */
+    readonly places: readonly Span[] | undefined,
+    private readonly parse: Parse,
+  ) {}
+
+  get tree(): SyntaxTree {
+    this.#tree ??= this.parse(this.text);
+    return this.#tree;
+  }
+
+  get root(): SyntaxNode {
+    return this.tree.root;
+  }
+
+  /** Comments too. */
+  get tokens(): readonly Token[] {
+    this.#tokens ??= tokenize(this.text);
+    return this.#tokens;
+  }
+
+  get lines(): Lines {
+    this.#lines ??= new Lines(this.text);
+    return this.#lines;
+  }
+
+  /** The line end that inserted text should use. */
+  get newline(): string {
+    return this.text[this.text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+  }
+
+  /** The blanks that start the line on which `offset` lies. */
+  indentAt(offset: number): string {
+    const blanks = /[ \t]*/y;
+    blanks.lastIndex = this.lines.span(this.lines.lineAt(offset)).start;
+    return blanks.exec(this.text)?.[0] ?? "";
+  }
+
+  isNearPlace(offset: number): boolean {
+    const isNear = ({ start }: Span) =>
+      Math.abs(this.lines.lineAt(start) - this.lines.lineAt(offset)) <= NEAR_LINES;
+    return this.places?.some(isNear) ?? true;
+  }
+
+  /** Whether some unit sees the span, that is, `cfg` leaves it on. */
+  isCompiled(span: Span): boolean {
+    this.#inactive ??= this.units.map(({ cfg }) => inactiveSpans(this.root, cfg));
+    return this.#inactive.some((spans) => !liesIn(spans, span));
+  }
+
+  /** Whether the parser understood the span, and the whole of any function around it. */
+  isParsed({ start, end }: Span): boolean {
+    this.#unparsed ??= mergeSpans(this.tree.unparsed.map((node) => node.ancestor("function_item") ?? node));
+    const next = this.#unparsed[firstWhere(this.#unparsed, (span) => span.end > start)];
+    return next === undefined || next.start >= end;
+  }
+}
+
+/** Tests, examples and benches stay as they are, so that they can vouch for the mutant. */
+export function editableFiles(files: Files): string[] {
+  const { library, binaries } = rootsOf(readManifest(files, "the crate"), files);
+  const compiled = new Set(sourceFiles(files, [library ?? [], binaries].flat()).map(({ file }) => file));
+  const packages = [...files.keys()]
+    .filter((file) => file.endsWith(`/${MANIFEST}`))
+    .map((file) => file.slice(0, -MANIFEST.length));
+  const apart = ["tests/", "examples/", "benches/", ...packages];
+  const data = includedAsData(files, rustFiles(files));
+  return rustFiles(files).filter(
+    (file) =>
+      (compiled.has(file) || !apart.some((folder) => file.startsWith(folder))) &&
+      !data.has(file) &&
+      isUtf8(files.get(file) ?? Buffer.of()),
+  );
+}

@@ -1,0 +1,51 @@
+import { type CfgOptions, evaluateCfg, splitAtCommas } from "./cfg.ts";
+import { mergeSpans } from "./edits.ts";
+import { firstWhere } from "./lines.ts";
+import type { SyntaxNode } from "./syntax.ts";
+import { codeTokens, type Span, type Token } from "./tokens.ts";
+
+/** Whether the content of an attribute keeps the compiler from seeing what it stands on. */
+function hides(content: readonly Token[], options: CfgOptions): boolean {
+  const name = content[0]?.text;
+  if (name === "cfg") return evaluateCfg(content, options) !== true;
+  if (name === "test" || name === "bench") return options("test") !== true;
+  if (name !== "cfg_attr") return false;
+  const [condition = [], ...attributes] = splitAtCommas(content.slice(2, -1));
+  return (
+    evaluateCfg(condition, options) !== false && attributes.some((attribute) => hides(attribute, options))
+  );
+}
+
+/** These hold their attributes as children. Any other attribute stands before what it applies to. */
+const HOLDERS = ["match_arm", "field_initializer", "shorthand_field_initializer"];
+
+function targetOf(attribute: SyntaxNode): Span {
+  const { parent } = attribute;
+  if (attribute.type === "inner_attribute_item")
+    return parent?.role === "body" ? (parent.parent ?? parent) : (parent ?? attribute);
+  if (parent && HOLDERS.includes(parent.type)) return parent;
+  let target = attribute.next;
+  while (target?.type === "attribute_item" || target?.type === "visibility_modifier") target = target.next;
+  return { start: (attribute.attributes[0] ?? attribute).start, end: (target ?? attribute).end };
+}
+
+/** The stretches of a file that `cfg` switches off, in order. Attributes inside macros are not seen. */
+export function inactiveSpans(root: SyntaxNode, options: CfgOptions): Span[] {
+  if (!/#\s*!?\s*\[\s*(cfg|test|bench)/.test(root.text)) return [];
+  const attributes = root.find("attribute_item", "inner_attribute_item");
+  return mergeSpans(
+    attributes
+      .filter((node) => hides(codeTokens(node.child("attribute")?.text ?? ""), options))
+      .map(targetOf),
+  );
+}
+
+/** Whether `span` lies wholly in one of some ordered, disjoint spans. An empty one at an edge does not. */
+export function liesIn(spans: readonly Span[], { start, end }: Span): boolean {
+  const around = spans[firstWhere(spans, (span) => span.end > start)];
+  return (
+    around !== undefined &&
+    end <= around.end &&
+    (start === end ? around.start < start : around.start <= start)
+  );
+}

@@ -1,0 +1,21 @@
+import path from "node:path";
+import { expect } from "vitest";
+import { readPackage } from "../../src/dataset/folder.ts";
+import { subject } from "./mutant.ts";
+
+export const TRAPS_FOLDER = path.resolve(import.meta.dirname, "../fixtures/traps");
+export const TRAPS = readPackage(TRAPS_FOLDER);
+
+let opened = null;
+
+/** Mutates the traps, and expects their tests to pass with and without features. */
+export async function mutateTraps(mutations, options) {
+  opened ??= subject(TRAPS, { everything: true });
+  const traps = await opened;
+  const mutant = await traps.mutate(mutations, options);
+  for (const features of ["", "--all-features"]) {
+    const { passed, stdout, stderr } = await traps.cargo(mutant, `test --tests ${features}`);
+    expect(passed ? "" : stdout + stderr.slice(Math.max(0, stderr.search(/^error/m)))).toBe("");
+  }
+  return mutant;
+}
