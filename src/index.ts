@@ -5,9 +5,21 @@ export { type Answer, trueAnswer } from "./dataset/answer.ts";
 export { type Filters, select } from "./dataset/filters.ts";
 export { openDataset } from "./dataset/open.ts";
 export type { Case, Dataset, FunctionLabel, Level, LineLabel, Protocol, Sample } from "./dataset/sample.ts";
+export type { MutationLog } from "./mutate/log.ts";
+export {
+  decline,
+  defineMutation,
+  type Mutation,
+  type MutationContext,
+  type Site,
+} from "./mutate/mutation.ts";
+export type { SourceFile } from "./mutate/source-file.ts";
 export { FailureError, InputError, MissingToolError, MizanError } from "./platform/errors.ts";
 export { type AnswersScore, scoreAnswers } from "./run/grade.ts";
+export { type MutateOptions, mutate } from "./run/mutate.ts";
 export { type EntrantResult, type RunResults, scoreRun } from "./run/results.ts";
 export { type RunOptions, type RunReport, run } from "./run/run.ts";
 export type { RunEvent } from "./run/schedule.ts";
+export { type Edit, insert, rebuild, remove, respell } from "./rust/edits.ts";
+export type { SyntaxNode } from "./rust/syntax.ts";
 export type { Figures, Score } from "./score/score.ts";

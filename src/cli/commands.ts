@@ -8,6 +8,10 @@ interface Entry {
 export const COMMANDS: Readonly<Record<string, Entry>> = {
   run: { summary: "Run agents on a dataset and score them", load: () => import("./run.ts") },
   score: { summary: "Score a run again, or a file of answers", load: () => import("./score.ts") },
+  mutate: {
+    summary: "Rewrite a dataset or a crate, keeping its behaviour and labels",
+    load: () => import("./mutate.ts"),
+  },
   checkout: { summary: "Write samples and their labels to a folder", load: () => import("./checkout.ts") },
   catalog: { summary: "List the cases of the catalog, or show one", load: () => import("./catalog.ts") },
   doctor: { summary: "Check what this machine has and lacks", load: () => import("./doctor.ts") },

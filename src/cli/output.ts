@@ -1,7 +1,7 @@
 /** Text from samples, models and files must not steer the terminal. */
 export function printable(text: string): string {
   return text.replace(
-    /(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu,
+    /(?![\n\t]|\r\n)[\p{Cc}\p{Bidi_Control}]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }

@@ -22,7 +22,7 @@ function notesOn(result: EntrantResult, name: string): string[] {
 }
 
 async function formatRun(
-  { run, results, shown_under, complete }: RunResults,
+  { run, results, shown_under, complete, not_mutated, dataset_mutations }: RunResults,
   filters: Filters,
 ): Promise<string> {
   const store = new RunStore(run);
@@ -45,12 +45,18 @@ async function formatRun(
     formatScores(lines),
     ...(absent.length > 0 ? ["Rows in brackets are baselines on the same samples."] : []),
     ...(protocol === shown_under ? [] : [`The samples were shown under the ${shown_under} protocol.`]),
+    ...(dataset_mutations.length > 0
+      ? [`The dataset was already mutated by: ${dataset_mutations.join(", ")}.`]
+      : []),
+    ...(not_mutated.length > 0
+      ? [`In no mutated split, because they don't compile: ${not_mutated.join(", ")}.`]
+      : []),
     ...results.flatMap((result) => notesOn(result, label(nameOf(result), result.split))),
   ].join("\n");
 }
 
 export async function printRun(
-  results: RunResults,
+  results: RunResults & { readonly error?: string },
   asJson: boolean | undefined,
   filters: Filters = {},
 ): Promise<void> {
@@ -58,9 +64,9 @@ export async function printRun(
     log(`warning: ${sample} does not build on this compiler, and was run all the same: ${error}`);
   }
   const faults = results.results.flatMap((result) =>
-    result.faults.map(
-      ({ sample, reason }) => `not scored: ${nameOf(result)} on ${sample} (${result.split}): ${reason}`,
-    ),
+    result.faults
+      .filter(({ reason }) => reason !== results.error)
+      .map(({ sample, reason }) => `not scored: ${nameOf(result)} on ${sample} (${result.split}): ${reason}`),
   );
   for (const fault of faults.slice(0, FAULTS_SHOWN)) log(fault);
   if (faults.length > FAULTS_SHOWN)

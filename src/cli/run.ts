@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { DEFAULT_AGENT_LIMITS } from "../agents/agent.ts";
 import { AGENT_NAMES } from "../agents/registry.ts";
 import type { Protocol } from "../dataset/sample.ts";
-import { SPLITS } from "../run/prepare.ts";
-import { DEFAULT_SEED, run } from "../run/run.ts";
+import { DEFAULT_SEED, SPLITS } from "../mutate/split-names.ts";
+import { run } from "../run/run.ts";
 import { BACKENDS, type Backend, DEFAULT_SANDBOX_LIMITS } from "../sandbox/sandbox.ts";
 import {
   addFilterFlags,

@@ -18,7 +18,7 @@ import { testCode } from "../rust/test-code.ts";
 import { codeTokens, groupEnds, type Span, tokenize } from "../rust/tokens.ts";
 import { concealLock, concealManifest, NEUTRAL_NAME, NEUTRAL_VERSION } from "./conceal-manifest.ts";
 import { editFiles, editSample, withEditedFiles } from "./labels.ts";
-import type { LoadedSample } from "./sample.ts";
+import type { LoadedSample, Protocol } from "./sample.ts";
 
 export const ADVISORY_ID =
   /\b(?:CVE[-_]\d{4}[-_]\d{4,}|RUSTSEC[-_]\d{4}[-_]\d{4}|GHSA(?:-[a-z\d]{4}){3}|CWE-\d+)\b/gi;
@@ -148,4 +148,8 @@ export function conceal(loaded: LoadedSample): LoadedSample {
     files.set(LOCK_FILE, concealLock(lock, name, `${sample.path}/${LOCK_FILE}`));
   }
   return { sample: edited.sample, crate: { ...crate, files } };
+}
+
+export function shownUnder(protocol: Protocol, loaded: LoadedSample): LoadedSample {
+  return protocol === "blind" ? conceal(loaded) : loaded;
 }

@@ -2,25 +2,14 @@ import { existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { formatJson, readJsonAs } from "../platform/documents.ts";
 import { InputError } from "../platform/errors.ts";
-import {
-  createFolder,
-  digestOfFiles,
-  type Files,
-  isInside,
-  isVacant,
-  readFiles,
-  writeFiles,
-} from "../platform/files.ts";
+import { createFolder, digestOfFiles, isInside, isVacant, writeFiles } from "../platform/files.ts";
 import type { Crate } from "../rust/crate.ts";
 import { formatLockFile, type LockFile, lockFileOfMember, readLockFile } from "../rust/lock-file.ts";
-import { dependencyPaths, LOCK_FILE, MANIFEST, readManifest } from "../rust/manifest.ts";
+import { LOCK_FILE, readManifest } from "../rust/manifest.ts";
+import { readCrate } from "./crate-folder.ts";
+import { finishReplacing, noteWritten } from "./in-place.ts";
 import { fromIndex, INDEX_FILE, indexSchema, toIndex } from "./index-file.ts";
 import type { Dataset, LoadedSample, Sample } from "./sample.ts";
-
-/** Build output and version history are no part of a crate. */
-export function readPackage(folder: string): Files {
-  return readFiles(folder, (file) => file === "target" || /(^|\/)\.(git|hg|svn|jj)$/.test(file));
-}
 
 function refuseOutside(root: string, location: string, what: string): void {
   if (!isInside(root, existsSync(location) ? realpathSync(location) : location)) {
@@ -38,37 +27,22 @@ function loadCrate(
   const home = path.join(samples, sample.path);
   if (!existsSync(home))
     throw new InputError(`${INDEX_FILE} lists ${sample.path}, but ${home} does not exist.`);
-  const files = new Map(readPackage(home));
-  const pathDependencies = new Map<string, Files>();
-  const visited = new Set([home]);
-  for (const folder of visited) {
-    const what = `A path dependency of ${sample.id}, ${folder},`;
-    if (!existsSync(folder)) throw new InputError(`${what} does not exist.`);
-    const tree = folder === home ? files : readPackage(folder);
-    if (!isInside(home, folder))
-      pathDependencies.set(path.relative(home, folder).replaceAll(path.sep, "/"), tree);
-    for (const written of dependencyPaths(readManifest(tree, folder))) {
-      const target = path.resolve(folder, written);
-      const named = `The path "${written}" in ${path.join(folder, MANIFEST)}`;
-      refuseOutside(samples, target, named);
-      const real = existsSync(target) ? realpathSync(target) : target;
-      const overlaps = (other: Sample) =>
-        isInside(real, path.join(samples, other.path)) || isInside(path.join(samples, other.path), real);
-      if (!isInside(home, real) && all.some(overlaps)) {
-        throw new InputError(
-          `${named} reaches another sample, which no agent may see. Move the dependency to samples/deps.`,
-        );
-      }
-      if (path.isAbsolute(written) || !isInside(path.join(home, "../.."), target)) {
-        throw new InputError(`${named} must be relative and climb at most two folders from the sample.`);
-      }
-      visited.add(target);
+  const crate = readCrate(home, (target, named) => {
+    refuseOutside(samples, target, named);
+    const real = existsSync(target) ? realpathSync(target) : target;
+    const overlaps = (other: Sample) =>
+      isInside(real, path.join(samples, other.path)) || isInside(path.join(samples, other.path), real);
+    if (!isInside(home, real) && all.some(overlaps)) {
+      throw new InputError(
+        `${named} reaches another sample, which no agent may see. Move the dependency to samples/deps.`,
+      );
     }
-  }
+  });
+  const files = new Map(crate.files);
   const pins = files.has(LOCK_FILE) ? undefined : workspaceLock();
   const own = pins && lockFileOfMember(pins, readManifest(files, home).package.name);
   if (own) files.set(LOCK_FILE, formatLockFile(own));
-  return { files, pathDependencies };
+  return { ...crate, files };
 }
 
 export function openFolder(folder: string): Dataset {
@@ -79,6 +53,7 @@ export function openFolder(folder: string): Dataset {
     );
   }
   const root = realpathSync(folder);
+  finishReplacing(root);
   const index = fromIndex(readJsonAs(indexSchema, file), file);
   for (const sample of index.samples) {
     refuseOutside(root, path.join(root, "samples", sample.path), `The path ${sample.path} in ${file}`);
@@ -112,7 +87,10 @@ export async function writeFolder(
   loaded: AsyncIterable<LoadedSample> | Iterable<LoadedSample>,
 ): Promise<Dataset> {
   requireVacant(folder);
-  await createFolder(folder, (draft) => fillFolder(draft, dataset, loaded));
+  await createFolder(folder, async (draft) => {
+    await fillFolder(draft, dataset, loaded);
+    noteWritten(draft);
+  });
   return openFolder(folder);
 }
 
@@ -144,3 +122,5 @@ export async function fillFolder(
 export async function* loadEach(dataset: Dataset): AsyncIterable<LoadedSample> {
   for (const sample of dataset.samples) yield { sample, crate: await dataset.load(sample) };
 }
+
+export { readPackage } from "./crate-folder.ts";

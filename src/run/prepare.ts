@@ -1,9 +1,11 @@
 import { existsSync, mkdirSync } from "node:fs";
 import path from "node:path";
-import { conceal } from "../dataset/conceal.ts";
+import { shownUnder } from "../dataset/conceal.ts";
 import { fillFolder, loadEach, openFolder } from "../dataset/folder.ts";
 import { digestOfDataset } from "../dataset/open.ts";
 import type { Dataset, LoadedSample, Protocol } from "../dataset/sample.ts";
+import { SPLITS, type Split } from "../mutate/split-names.ts";
+import { choose } from "../platform/choices.ts";
 import { InputError } from "../platform/errors.ts";
 import { createFolder, isVacant } from "../platform/files.ts";
 import { version } from "../platform/version.ts";
@@ -11,27 +13,30 @@ import { withoutKeys } from "./keys.ts";
 import { differences, type Settings } from "./settings.ts";
 import { RUN_FILE, RUN_FORMAT, type RunHeader, RunStore, splitFolder, writeDocument } from "./store.ts";
 
-export const SPLITS = ["vanilla"] as const;
-
-const SHOWN: Record<Protocol, (loaded: LoadedSample) => LoadedSample> = {
-  blind: conceal,
-  paper: (loaded) => loaded,
-};
+/** Writes one mutated split, and gives the samples that it had to leave out. */
+export type SplitMaker = (split: Split, draft: string) => Promise<Readonly<Record<string, string>>>;
 
 async function* shown(dataset: Dataset, protocol: Protocol): AsyncIterable<LoadedSample> {
-  for await (const loaded of loadEach(dataset)) yield SHOWN[protocol](loaded);
+  for await (const loaded of loadEach(dataset)) yield shownUnder(protocol, loaded);
 }
 
-async function create(folder: string, settings: Settings, dataset: Dataset): Promise<void> {
+async function create(
+  folder: string,
+  settings: Settings,
+  dataset: Dataset,
+  makeSplit: SplitMaker,
+): Promise<void> {
   if (!isVacant(folder)) {
     throw new InputError(`${folder} is not empty and is not a run. Choose another folder with -o.`);
   }
   await createFolder(folder, async (draft) => {
     const splits: Record<string, string> = {};
+    const leftOut: Record<string, string> = {};
     for (const split of settings.splits) {
       const home = splitFolder(draft, split);
       mkdirSync(home, { recursive: true });
-      await fillFolder(home, dataset, shown(dataset, settings.protocol));
+      if (split === "vanilla") await fillFolder(home, dataset, shown(dataset, settings.protocol));
+      else Object.assign(leftOut, await makeSplit(choose("split", split, SPLITS), home));
       splits[split] = await digestOfDataset(openFolder(home));
     }
     const header: RunHeader = {
@@ -40,6 +45,7 @@ async function create(folder: string, settings: Settings, dataset: Dataset): Pro
       created: new Date().toISOString(),
       settings,
       splits,
+      not_mutated: leftOut,
     };
     await writeDocument(path.join(draft, RUN_FILE), header);
   });
@@ -56,9 +62,14 @@ export async function requireUnchangedSplits(store: RunStore): Promise<void> {
 }
 
 /** Opens the run in `folder` if it has these settings, or starts one with the splits that it will show. */
-export async function prepareRun(folder: string, settings: Settings, dataset: Dataset): Promise<RunStore> {
+export async function prepareRun(
+  folder: string,
+  settings: Settings,
+  dataset: Dataset,
+  makeSplit: SplitMaker,
+): Promise<RunStore> {
   if (!existsSync(path.join(folder, RUN_FILE))) {
-    await create(folder, settings, dataset);
+    await create(folder, settings, dataset, makeSplit);
     return new RunStore(folder);
   }
   const store = new RunStore(folder);

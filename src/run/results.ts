@@ -33,6 +33,10 @@ export interface RunResults {
   readonly results: readonly EntrantResult[];
   /** Samples that were run although they don't build, each with the compiler's first complaint. */
   readonly not_building: Readonly<Record<string, string>>;
+  /** Samples that are in no mutated split, because they don't compile. */
+  readonly not_mutated: readonly string[];
+  /** What the dataset had been through before the run, so that `vanilla` here means "as stored". */
+  readonly dataset_mutations: readonly string[];
 }
 
 async function resultOf(
@@ -98,6 +102,8 @@ export async function resultsOf(
     complete: results.every(({ complete }) => complete),
     results,
     not_building: Object.fromEntries(notBuilding),
+    not_mutated: Object.keys(store.header.not_mutated),
+    dataset_mutations: store.header.settings.dataset_mutations,
   };
 }
 

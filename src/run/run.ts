@@ -2,14 +2,18 @@ import { availableParallelism } from "node:os";
 import path from "node:path";
 import { type AgentLimits, DEFAULT_AGENT_LIMITS } from "../agents/agent.ts";
 import { TASK_PROMPT } from "../agents/prompt.ts";
+import { findEndpoint } from "../agents/providers.ts";
 import { isCatalogCrate, openCatalog } from "../catalog/catalog.ts";
+import { backendChooser } from "../catalog/trust.ts";
 import { librariesWanted } from "../catalog/wanted-libraries.ts";
 import { type Filters, select } from "../dataset/filters.ts";
 import { isGitUrl } from "../dataset/git.ts";
+import { mutationHistory } from "../dataset/history.ts";
 import { digestOfDataset, openDataset } from "../dataset/open.ts";
-import type { Protocol } from "../dataset/sample.ts";
+import type { Dataset, Protocol } from "../dataset/sample.ts";
+import { DEFAULT_SEED, SPLITS } from "../mutate/split-names.ts";
 import { choose } from "../platform/choices.ts";
-import { FailureError, MissingToolError, MizanError } from "../platform/errors.ts";
+import { FailureError, InputError, MissingToolError, MizanError } from "../platform/errors.ts";
 import { exclusively } from "../platform/exclusive.ts";
 import { withoutCredentials } from "../platform/urls.ts";
 import { findToolchain } from "../rust/toolchain.ts";
@@ -17,12 +21,10 @@ import { chooseBackend } from "../sandbox/backends.ts";
 import { type Backend, DEFAULT_SANDBOX_LIMITS, type SandboxLimits } from "../sandbox/sandbox.ts";
 import { localAttempter, type Machine } from "./attempter.ts";
 import { createField, type EntrantOptions, type Field } from "./entrants.ts";
-import { prepareRun, SPLITS } from "./prepare.ts";
+import { prepareRun, type SplitMaker } from "./prepare.ts";
 import { type RunResults, resultsOf } from "./results.ts";
 import { type Listener, makeAttempts, pendingAttempts } from "./schedule.ts";
 import { defaultFolder, type Settings } from "./settings.ts";
-
-export const DEFAULT_SEED = 42;
 
 export interface RunOptions extends EntrantOptions {
   /** A folder or a git URL. Without it, the catalog. */
@@ -59,6 +61,33 @@ async function findMachine({ agents }: Field, options: RunOptions): Promise<Mach
   };
 }
 
+function splitMaker(dataset: Dataset, { seed, protocol }: Settings, options: RunOptions): SplitMaker {
+  return async (split, draft) => {
+    // The parser and the mutations are loaded only by a run that needs them.
+    const [{ fillSplit }, { mutationsOfSplit }] = await Promise.all([
+      import("../mutate/dataset.ts"),
+      import("../mutate/splits.ts"),
+    ]);
+    const note = (text: string) => options.listener?.({ kind: "note", text });
+    let done = 0;
+    const { left_out } = await fillSplit(draft, dataset, {
+      split,
+      mutations: mutationsOfSplit(split),
+      seed,
+      protocol,
+      toolchain: await findToolchain(options.toolchain),
+      backendFor: backendChooser(options.sandbox),
+      signal: options.signal,
+      onSample({ id, error }) {
+        if (error) note(`warning: ${error}\n${id} is left out of the ${split} split.`);
+        if (++done % 10 === 0 || done === dataset.samples.length)
+          note(`Making the ${split} split: ${done}/${dataset.samples.length} samples.`);
+      },
+    });
+    return left_out;
+  };
+}
+
 function locationOf(source: string): string {
   return isGitUrl(source) ? withoutCredentials(source) : path.resolve(source);
 }
@@ -74,25 +103,40 @@ export async function run(options: RunOptions): Promise<RunReport> {
   const field = await createField(options);
   const machine = await findMachine(field, options);
   listener({ kind: "note", text: `Preparing ${dataset.samples.length} samples.` });
+  const history = mutationHistory(dataset);
+  if (protocol === "blind" && history.some((round) => round.protocol === "paper")) {
+    throw new InputError(
+      "This dataset was mutated under the paper protocol, whose edits give the labels away. Add --protocol paper, or mutate it under blind.",
+    );
+  }
+  const isMutating = splits.some((split) => split !== "vanilla");
   const settings: Settings = {
     dataset: options.dataset === undefined ? null : locationOf(options.dataset),
     entrants: [...field.entrants],
-    base_url: options.baseUrl?.replace(/\/+$/, "") ?? null,
+    base_url:
+      [
+        ...new Set(
+          field.entrants.flatMap(({ model }) => (model ? findEndpoint(model, options.baseUrl).baseUrl : [])),
+        ),
+      ]
+        .sort()
+        .join(" ") || null,
     command: options.command ?? null,
     protocol,
     splits,
     seed,
     filters,
     dataset_digest: await digestOfDataset(dataset),
+    dataset_mutations: history.flatMap(({ mutations }) => mutations),
     prompt: TASK_PROMPT,
     limits: { ...DEFAULT_AGENT_LIMITS, ...DEFAULT_SANDBOX_LIMITS, ...options.limits },
     sandbox: machine?.backend ?? null,
-    toolchain: machine?.toolchain.version ?? null,
+    toolchain: machine || isMutating ? (await findToolchain(options.toolchain)).version : null,
   };
   const folder = options.folder ?? defaultFolder(settings);
 
   return exclusively(folder, async () => {
-    const store = await prepareRun(folder, settings, dataset);
+    const store = await prepareRun(folder, settings, dataset, splitMaker(dataset, settings, options));
     const { pending, total } = await pendingAttempts(store, listener);
     const wanted = await librariesWanted(machine && options.dataset === undefined ? dataset.samples : []);
     const possible = pending.filter(

@@ -29,6 +29,8 @@ export const settingsSchema = z.object({
   }),
   /** Of the selected samples' sources and labels. */
   dataset_digest: z.string(),
+  /** What the dataset had been through before the run opened it. */
+  dataset_mutations: z.array(z.string()),
   prompt: z.string(),
   limits: z.object({
     messages: z.number(),
@@ -38,8 +40,9 @@ export const settingsSchema = z.object({
     processes: z.number(),
     diskMb: z.number(),
   }),
-  /** Both are null when no agent compiles or runs anything. */
+  /** Null when no agent compiles or runs anything. */
   sandbox: z.enum(BACKENDS).nullable(),
+  /** The version of rustc, if an agent or a split needs it. */
   toolchain: z.string().nullable(),
 });
 export type Settings = z.infer<typeof settingsSchema>;

@@ -22,6 +22,8 @@ const headerSchema = z.object({
   settings: settingsSchema,
   /** The digest of each split as it was shown. */
   splits: z.record(z.string().regex(/^[\w-]+$/), z.string()),
+  /** Samples that are in no mutated split because they don't compile, each with the compiler's words. */
+  not_mutated: z.record(z.string(), z.string()),
 });
 export type RunHeader = z.infer<typeof headerSchema>;
 

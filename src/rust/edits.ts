@@ -26,7 +26,12 @@ export function respell({ start, end }: Span, text: string): Edit {
 
 /** Wraps, reorders or moves pieces of `span`. Each piece keeps its label; other edits may lie inside one. */
 export function rebuild({ start, end }: Span, parts: readonly Part[]): Edit {
-  return { start, end, parts };
+  // A piece is often a syntax node, which would keep its whole tree alive.
+  return {
+    start,
+    end,
+    parts: parts.map((part) => (typeof part === "string" ? part : { start: part.start, end: part.end })),
+  };
 }
 
 /** Two edits want the same text, or one lies in text that the other drops. */

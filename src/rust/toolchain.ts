@@ -78,3 +78,9 @@ export async function requireComponent(toolchain: Toolchain, component: Componen
     : "Install it with the package manager that installed Rust.";
   throw new MissingToolError(`${toolchain.version} has no ${component}. ${remedy}`);
 }
+
+/** The line that `rustfmt --version` prints; null if the toolchain has none. */
+export async function rustfmtVersion(toolchain: Toolchain): Promise<string | null> {
+  const { failed, stdout } = await ask(programOf(toolchain, "rustfmt"), ["--version"]);
+  return failed ? null : stdout;
+}

@@ -1,0 +1,167 @@
+import { existsSync } from "node:fs";
+import type { Command } from "commander";
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { INDEX_FILE } from "../dataset/index-file.ts";
+import type { Protocol } from "../dataset/sample.ts";
+import { LOG_FILE, type MutationLog } from "../mutate/log.ts";
+import type { Mutant } from "../mutate/mutant.ts";
+import type { Mutation } from "../mutate/mutation.ts";
+import { MUTATIONS } from "../mutate/mutations/all.ts";
+import { loadMutations } from "../mutate/plugins.ts";
+import { DEFAULT_SEED, SPLIT_MUTATIONS, SPLITS } from "../mutate/split-names.ts";
+import { mutationsNamed } from "../mutate/splits.ts";
+import { textOf } from "../platform/files.ts";
+import { mutate } from "../run/mutate.ts";
+import { MANIFEST } from "../rust/manifest.ts";
+import { BACKENDS, type Backend } from "../sandbox/sandbox.ts";
+import {
+  addFilterFlags,
+  type FilterFlags,
+  filtersOf,
+  parseBackend,
+  parseProtocol,
+  wholeNumber,
+} from "./flags.ts";
+import { log, print, printJson } from "./output.ts";
+import { formatTable } from "./table.ts";
+
+interface Flags extends FilterFlags {
+  readonly mutations?: string[];
+  readonly split?: string;
+  readonly seed?: number;
+  readonly protocol?: Protocol;
+  readonly output?: string;
+  readonly plugin?: string[];
+  readonly list?: boolean;
+  readonly diff?: boolean;
+  readonly concurrency?: number;
+  readonly sandbox?: Backend;
+  readonly toolchain?: string;
+  readonly json?: boolean;
+}
+
+function list(plugins: readonly Mutation[], asJson: boolean | undefined): void {
+  const mutations = [...MUTATIONS, ...plugins].map(({ name, summary, example }) => {
+    const splits = SPLITS.filter((split) => SPLIT_MUTATIONS[split].some((member) => member === name));
+    return { name, summary, splits, example };
+  });
+  if (asJson) printJson({ mutations, splits: SPLIT_MUTATIONS });
+  else
+    print(
+      formatTable(
+        ["mutation", "splits", "what it does"],
+        mutations.map(({ name, splits, summary }) => [
+          name,
+          splits.length > 1 ? "all" : splits.join(),
+          summary,
+        ]),
+      ),
+    );
+}
+
+function diffOf(folder: string, { original, crate, edited }: Mutant): string {
+  const patchOf = (file: string) => {
+    const [before = "", after = ""] = [original, crate].map(({ files }) => textOf(files, file));
+    return before === after
+      ? ""
+      : createTwoFilesPatch(
+          `a/${folder}/${file}`,
+          `b/${folder}/${file}`,
+          before,
+          after,
+          undefined,
+          undefined,
+          { headerOptions: FILE_HEADERS_ONLY },
+        );
+  };
+  return [...edited.keys()].sort().map(patchOf).join("");
+}
+
+const REASONS_SHOWN = 2;
+
+function formatTotals({ totals }: MutationLog): string {
+  const rows = Object.entries(totals).map(([name, { sites, declined }]) => {
+    const reasons = Object.entries(declined).sort(([, a], [, b]) => b - a);
+    const main = reasons.slice(0, REASONS_SHOWN).map(([reason, count]) => `${reason} (${count})`);
+    return [
+      name,
+      String(sites).padStart(9),
+      String(reasons.reduce((sum, [, count]) => sum + count, 0)).padStart(8),
+      main.join("; "),
+    ];
+  });
+  return formatTable(["mutation", "rewritten", "declined", "mostly for"], rows);
+}
+
+async function action(named: string | undefined, flags: Flags): Promise<void> {
+  const plugins = await loadMutations(flags.plugin ?? []);
+  if (flags.list) return list(plugins, flags.json);
+  const source = named ?? (existsSync(INDEX_FILE) || existsSync(MANIFEST) ? "." : undefined);
+  const diffs: string[] = [];
+  let done = 0;
+  const result = await mutate({
+    ...flags,
+    source,
+    mutations: flags.mutations ? mutationsNamed(flags.mutations, plugins) : flags.split ? [] : plugins,
+    filters: filtersOf(flags),
+    folder: flags.output,
+    preview: flags.diff,
+    onSample({ id, path }, mutant) {
+      log(`[${++done}] ${id}: ${mutant ? "mutated" : "does not compile"}`);
+      if (!mutant) return;
+      if (flags.diff) diffs.push(diffOf(path, mutant));
+    },
+  });
+  const place = flags.output ?? source;
+  if (flags.json) {
+    printJson({ ...result, ...(flags.diff ? { diff: diffs.join("") } : { output: place }) });
+  } else if (flags.diff) {
+    print(diffs.join("").slice(0, -1));
+    log(`${formatTotals(result)}\nThis was a preview. Nothing was written.`);
+  } else {
+    print(
+      `${formatTotals(result)}\n\nWrote ${place} with seed ${result.seed}. Its ${LOG_FILE} has the details.`,
+    );
+  }
+  const errors = Object.values(result.left_out);
+  if (errors.length === 0) return;
+  log(
+    `${errors.join("\n\n")}\n\nerror: ${errors.length} of ${done} samples are left out, because they do not compile.`,
+  );
+  process.exitCode = 1;
+}
+
+export function define(command: Command): void {
+  // A mutation may be named twice, so this list keeps its repeats.
+  const append = (typed: string, earlier: string[] = []) => [
+    ...earlier,
+    ...typed
+      .split(",")
+      .map((name) => name.trim())
+      .filter(Boolean),
+  ];
+  command
+    .argument(
+      "[source]",
+      "a dataset folder, git URL or crate (default: this folder if it is one, else the catalog)",
+    )
+    .option("-m, --mutations <names...>", "mutations in the order of applying, or all", append)
+    .option("--split <name>", SPLITS.join(", "))
+    .option("-s, --seed <n>", `the same seed gives the same bytes (default: ${DEFAULT_SEED})`, wholeNumber(0))
+    .option("--protocol <name>", "blind or paper (default: blind)", parseProtocol)
+    .option(
+      "-o, --output <folder>",
+      "a new or empty folder (default: in place, in a folder that checkout wrote)",
+    )
+    .option("--diff", "print the changes and write nothing")
+    .option("--list", "list the mutations")
+    .option(
+      "--plugin <file>",
+      "a module with mutations of your own (repeatable)",
+      (file, earlier: string[] = []) => [...earlier, file],
+    )
+    .option("--concurrency <n>", "samples at once", wholeNumber(1, 256))
+    .option("--sandbox <name>", `${BACKENDS.join(", ")} (default: the first that works)`, parseBackend)
+    .option("--toolchain <name>", "a rustup toolchain (default: the rustc on the PATH)");
+  addFilterFlags(command).action(action);
+}

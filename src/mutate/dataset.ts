@@ -1,0 +1,106 @@
+import { setMaxListeners } from "node:events";
+import { writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import path from "node:path";
+import { pMapIterable } from "p-map";
+import { fillFolder } from "../dataset/folder.ts";
+import { mutationHistory } from "../dataset/history.ts";
+import type { Dataset, LoadedSample, Sample } from "../dataset/sample.ts";
+import { formatJson } from "../platform/documents.ts";
+import { InputError } from "../platform/errors.ts";
+import { DoesNotCompile } from "../rust/compiler.ts";
+import { rustfmtVersion } from "../rust/toolchain.ts";
+import { type Entry, LOG_FILE, logOf, type MutationLog, outcomesOf, type Provenance } from "./log.ts";
+import { type Mutant, type MutantOptions, mutateSample } from "./mutant.ts";
+
+export interface SplitOptions extends MutantOptions {
+  /** The name of the list of mutations, if it has one. */
+  readonly split?: string;
+  readonly concurrency?: number;
+  /** Called for each sample in the dataset's order, with its mutant unless it is left out. */
+  onSample?(entry: Entry, mutant?: Mutant): void;
+}
+
+export async function provenanceOf({
+  split,
+  mutations,
+  seed,
+  protocol,
+  toolchain,
+}: SplitOptions): Promise<Provenance> {
+  const names = mutations.map(({ name }) => name);
+  return {
+    split: split ?? null,
+    mutations: names,
+    seed,
+    protocol,
+    rustc: toolchain.version,
+    rustfmt: await rustfmtVersion(toolchain),
+  };
+}
+
+/**
+ * Hands each mutant to `store`. A sample that does not compile is left out and logged: unmutated,
+ * it would pass for a mutant.
+ */
+export async function mutateDataset(
+  dataset: Dataset,
+  options: SplitOptions,
+  store: (mutants: AsyncIterable<LoadedSample>) => Promise<void>,
+): Promise<MutationLog> {
+  const stop = new AbortController();
+  const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
+  setMaxListeners(0, signal);
+  const mutateOne = async (sample: Sample) => {
+    try {
+      signal.throwIfAborted();
+      const mutant = await mutateSample(
+        { sample, crate: await dataset.load(sample) },
+        { ...options, signal },
+      );
+      return { entry: { id: sample.id, path: sample.path, outcomes: outcomesOf(mutant.steps) }, mutant };
+    } catch (error) {
+      if (!(error instanceof DoesNotCompile)) throw error;
+      return { entry: { id: sample.id, path: sample.path, error: error.message } };
+    }
+  };
+  const entries: Entry[] = [];
+  async function* mutants() {
+    // One more than the cores, since part of each sample's time is spent in this process.
+    const concurrency = options.concurrency ?? Math.min(availableParallelism() + 1, 16);
+    for await (const { entry, mutant } of pMapIterable(dataset.samples, mutateOne, {
+      concurrency,
+      backpressure: concurrency * 8,
+    })) {
+      entries.push(entry);
+      options.onSample?.(entry, mutant);
+      if (mutant) yield mutant;
+    }
+  }
+  await store(mutants()).finally(() => stop.abort());
+  if (entries.every(({ error }) => error))
+    throw new InputError(
+      entries
+        .map(({ error }) => error)
+        .slice(0, 3)
+        .join("\n"),
+    );
+  return logOf(await provenanceOf(options), entries);
+}
+
+/** Writes a split and its log into a draft that the caller puts in place. */
+export async function fillSplit(
+  draft: string,
+  dataset: Dataset,
+  options: SplitOptions,
+): Promise<MutationLog> {
+  const information = {
+    ...dataset.information,
+    mutations: [...mutationHistory(dataset), await provenanceOf(options)],
+  };
+  const log = await mutateDataset(dataset, options, (mutants) =>
+    fillFolder(draft, { ...dataset, information }, mutants),
+  );
+  writeFileSync(path.join(draft, LOG_FILE), formatJson(log));
+  return log;
+}

@@ -1,0 +1,87 @@
+import type { Protocol } from "../dataset/sample.ts";
+import { REJECTED, type Step } from "./engine.ts";
+
+export const LOG_FILE = "mizan_mutations.json";
+const LOG_FORMAT = 1;
+
+export interface Tally {
+  readonly sites: number;
+  /** The number of sites left alone, by reason. */
+  readonly declined: Readonly<Record<string, number>>;
+}
+
+/** `partial`: the compiler rejected some sites. `skipped`: none was rewritten. */
+export type Outcome = Tally & { readonly status: "applied" | "partial" | "skipped" };
+
+export function addTallies(tallies: readonly Tally[]): Tally {
+  const declined = new Map<string, number>();
+  for (const [reason, count] of tallies.flatMap((tally) => Object.entries(tally.declined))) {
+    declined.set(reason, (declined.get(reason) ?? 0) + count);
+  }
+  const sites = tallies.reduce((sum, tally) => sum + tally.sites, 0);
+  return { sites, declined: Object.fromEntries([...declined].sort(([a], [b]) => (a < b ? -1 : 1))) };
+}
+
+/** By mutation. One that was applied twice has one entry. */
+export function outcomesOf(steps: readonly Step[]): Record<string, Outcome> {
+  const outcomeOf = (name: string): Outcome => {
+    const own = steps.filter(({ mutation }) => mutation === name);
+    const tally = addTallies(own.map(({ sites, declined }) => ({ sites: sites.length, declined })));
+    return {
+      status: tally.sites === 0 ? "skipped" : tally.declined[REJECTED] ? "partial" : "applied",
+      ...tally,
+    };
+  };
+  return Object.fromEntries(steps.map(({ mutation }) => [mutation, outcomeOf(mutation)]));
+}
+
+/** What decides a split, apart from its source. */
+export interface Provenance {
+  readonly split: string | null;
+  readonly mutations: readonly string[];
+  readonly seed: number;
+  readonly protocol: Protocol;
+  readonly rustc: string;
+  readonly rustfmt: string | null;
+}
+
+export interface Entry {
+  readonly id: string;
+  /** `path_to_crate`, by which the reference's keys name a sample. */
+  readonly path: string;
+  readonly outcomes?: Readonly<Record<string, Outcome>>;
+  /** Why the sample is left out. */
+  readonly error?: string;
+}
+
+export function logOf(provenance: Provenance, entries: readonly Entry[]) {
+  const { mutations, ...rest } = provenance;
+  const withStatus = (status: Outcome["status"]) =>
+    Object.fromEntries(
+      mutations
+        .map(
+          (name) =>
+            [
+              name,
+              entries.filter(({ outcomes }) => outcomes?.[name]?.status === status).map(({ path }) => path),
+            ] as const,
+        )
+        .filter(([, paths]) => paths.length > 0),
+    );
+  const mutated = entries.flatMap(({ id, outcomes }) => (outcomes ? [[id, outcomes] as const] : []));
+  return {
+    format_version: LOG_FORMAT,
+    mutations_applied: mutations,
+    skipped: withStatus("skipped"),
+    partial_mutations: withStatus("partial"),
+    timestamp: new Date().toISOString(),
+    ...rest,
+    totals: Object.fromEntries(
+      mutations.map((name) => [name, addTallies(mutated.flatMap(([, outcomes]) => outcomes[name] ?? []))]),
+    ),
+    samples: Object.fromEntries(mutated),
+    left_out: Object.fromEntries(entries.flatMap(({ id, error }) => (error ? [[id, error] as const] : []))),
+  };
+}
+
+export type MutationLog = ReturnType<typeof logOf>;

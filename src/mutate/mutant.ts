@@ -1,0 +1,102 @@
+import { shownUnder } from "../dataset/conceal.ts";
+import {
+  anchorLabels,
+  type EditedFiles,
+  editFiles,
+  followLabels,
+  labelledTexts,
+  withEditedFiles,
+} from "../dataset/labels.ts";
+import type { LoadedSample, Protocol } from "../dataset/sample.ts";
+import { Compiler } from "../rust/compiler.ts";
+import { type Crate, digestOfCrate } from "../rust/crate.ts";
+import type { Span } from "../rust/tokens.ts";
+import type { Toolchain } from "../rust/toolchain.ts";
+import type { Backend } from "../sandbox/sandbox.ts";
+import { mutateFiles, type Step } from "./engine.ts";
+import type { Mutation } from "./mutation.ts";
+import { MUTATIONS } from "./mutations/all.ts";
+import { MUTATION_POLICIES } from "./policy.ts";
+import { editsByFile, type Places } from "./stage.ts";
+import { cachedSteps } from "./step-cache.ts";
+
+export interface MutantOptions {
+  readonly mutations: readonly Mutation[];
+  readonly seed: number;
+  readonly protocol: Protocol;
+  readonly toolchain: Toolchain;
+  /** Where this crate may be compiled. Not asked when its mutant is in the cache. */
+  backendFor(crate: Crate): Promise<Backend>;
+  readonly signal?: AbortSignal;
+}
+
+export interface Mutant {
+  readonly crate: Crate;
+  /** What the mutations were given. */
+  readonly original: Crate;
+  readonly steps: readonly Step[];
+  readonly edited: EditedFiles;
+}
+
+async function mutantOf(
+  crate: Crate,
+  name: string,
+  options: MutantOptions,
+  places: Places | undefined,
+  isBare: boolean,
+): Promise<Mutant> {
+  const { mutations, seed, protocol, toolchain, signal } = options;
+  const make = async () => {
+    const backend = await options.backendFor(crate);
+    const compiler = await Compiler.open(crate, name, { backend, toolchain, signal, everything: isBare });
+    return mutateFiles(
+      crate.files,
+      { mutations, seed, places, policy: MUTATION_POLICIES[protocol] },
+      compiler,
+    ).finally(() => compiler.close());
+  };
+  // Nothing tells when a plugin, or something that it imports, has changed.
+  const isCacheable = mutations.every((mutation) => MUTATIONS.includes(mutation));
+  const key = [
+    digestOfCrate(crate),
+    mutations.map((mutation) => mutation.name),
+    seed,
+    protocol,
+    places && [...places],
+    isBare,
+    toolchain.version,
+    process.platform,
+    process.arch,
+  ];
+  const steps = mutations.length === 0 ? [] : await (isCacheable ? cachedSteps(key, make) : make());
+  const edited = steps.reduce<EditedFiles>(
+    (earlier, { sites }) => editFiles(crate.files, editsByFile(sites), earlier),
+    new Map(),
+  );
+  return { crate: { ...crate, files: withEditedFiles(crate.files, edited) }, original: crate, steps, edited };
+}
+
+/** A user's own crate keeps its name and its tests, which must compile afterwards if they did before. */
+export function mutateCrate(crate: Crate, name: string, options: MutantOptions): Promise<Mutant> {
+  return mutantOf(crate, name, options, undefined, true);
+}
+
+function labelledPlaces({ sample, crate }: LoadedSample): Places {
+  const open = labelledTexts(crate.files);
+  const places = new Map<string, Span[]>();
+  for (const { file, spans = [] } of anchorLabels(sample, crate.files, open).lines) {
+    places.set(file, [...(places.get(file) ?? []), ...spans.map((span) => open(file).offsets(span))]);
+  }
+  return places;
+}
+
+/** The sample as the protocol shows it after the mutations, with its labels still true. */
+export async function mutateSample(
+  stored: LoadedSample,
+  options: MutantOptions,
+): Promise<Mutant & LoadedSample> {
+  const loaded = shownUnder(options.protocol, stored);
+  const places = MUTATION_POLICIES[options.protocol].followsLabels ? labelledPlaces(loaded) : undefined;
+  const mutant = await mutantOf(loaded.crate, loaded.sample.id, options, places, false);
+  return { ...mutant, sample: followLabels(loaded.sample, loaded.crate.files, mutant.edited) };
+}

@@ -1,0 +1,135 @@
+import { chmodSync, existsSync, statSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { openCatalog } from "../catalog/catalog.ts";
+import { backendChooser } from "../catalog/trust.ts";
+import { readCrate } from "../dataset/crate-folder.ts";
+import { type Filters, select } from "../dataset/filters.ts";
+import { requireVacant } from "../dataset/folder.ts";
+import { noteWritten, replaceInPlace, requireOwnFolder } from "../dataset/in-place.ts";
+import { INDEX_FILE } from "../dataset/index-file.ts";
+import { openDataset } from "../dataset/open.ts";
+import type { Protocol } from "../dataset/sample.ts";
+import { fillSplit, mutateDataset, provenanceOf, type SplitOptions } from "../mutate/dataset.ts";
+import { LOG_FILE, logOf, type MutationLog, outcomesOf } from "../mutate/log.ts";
+import { mutateCrate } from "../mutate/mutant.ts";
+import type { Mutation } from "../mutate/mutation.ts";
+import { DEFAULT_SEED, SPLITS } from "../mutate/split-names.ts";
+import { mutationsNamed, mutationsOfSplit } from "../mutate/splits.ts";
+import { choose } from "../platform/choices.ts";
+import { formatJson } from "../platform/documents.ts";
+import { InputError } from "../platform/errors.ts";
+import { exclusively } from "../platform/exclusive.ts";
+import { createFolder, writeFiles } from "../platform/files.ts";
+import { MANIFEST } from "../rust/manifest.ts";
+import { findToolchain } from "../rust/toolchain.ts";
+import type { Backend } from "../sandbox/sandbox.ts";
+
+export interface MutateOptions extends Pick<SplitOptions, "concurrency" | "onSample" | "signal"> {
+  /** A dataset folder, a git URL or a crate's folder. Without it, the catalog. */
+  readonly source?: string;
+  /** Names, or mutations made with `defineMutation`, in the order of applying. Give these or `split`. */
+  readonly mutations?: readonly (string | Mutation)[];
+  readonly split?: string;
+  readonly seed?: number;
+  readonly protocol?: Protocol;
+  readonly filters?: Filters;
+  /** New or empty. Without it, a folder that `checkout` wrote is changed in place. */
+  readonly folder?: string;
+  /** Writes nothing. `onSample` still sees each mutant. */
+  readonly preview?: boolean;
+  readonly sandbox?: Backend;
+  readonly toolchain?: string;
+}
+
+async function splitOptionsOf(options: MutateOptions): Promise<SplitOptions> {
+  const { split, mutations = [], seed = DEFAULT_SEED, protocol = "blind" } = options;
+  if ((split === undefined) === (mutations.length === 0)) {
+    throw new InputError("Give either --split or -m with the names of mutations. --list shows both.");
+  }
+  const chosen =
+    split === undefined
+      ? mutations.flatMap((entry) => (typeof entry === "string" ? mutationsNamed([entry]) : entry))
+      : mutationsOfSplit(choose("split", split, SPLITS));
+  return {
+    ...options,
+    mutations: chosen,
+    seed,
+    protocol,
+    toolchain: await findToolchain(options.toolchain),
+    backendFor: backendChooser(options.sandbox),
+  };
+}
+
+const isFiltered = (filters: Filters = {}) => Object.values(filters).some((value) => value !== undefined);
+
+async function ofCrate(
+  source: string,
+  { folder, preview, filters }: MutateOptions,
+  options: SplitOptions,
+): Promise<MutationLog> {
+  if (isFiltered(filters))
+    throw new InputError(`Filters choose among a dataset's samples, but ${source} is one crate.`);
+  if (folder === undefined && !preview)
+    throw new InputError(
+      `${source} is your own crate, so it is not changed in place. Name a new folder with -o.`,
+    );
+  const id = path.basename(path.resolve(source));
+  const mutant = await mutateCrate(readCrate(source), source, options);
+  const entry = { id, path: id, outcomes: outcomesOf(mutant.steps) };
+  const log = logOf(await provenanceOf(options), [entry]);
+  if (folder !== undefined && !preview) {
+    await createFolder(folder, async (draft) => {
+      writeFiles(draft, mutant.crate.files);
+      // A crate's tests may run its scripts.
+      for (const file of mutant.crate.files.keys())
+        chmodSync(path.join(draft, file), statSync(path.join(source, file)).mode | 0o200);
+      writeFileSync(path.join(draft, LOG_FILE), formatJson(log));
+    });
+  }
+  options.onSample?.(entry, mutant);
+  return log;
+}
+
+function inPlace(
+  source: string | undefined,
+  { filters }: MutateOptions,
+  options: SplitOptions,
+): Promise<MutationLog> {
+  if (source === undefined) throw new InputError("Name a folder for the mutated catalog with -o.");
+  requireOwnFolder(source);
+  if (isFiltered(filters))
+    throw new InputError("A filter would drop samples from the folder. Name a new one with -o.");
+  return exclusively(source, async () => {
+    const dataset = await openDataset(source);
+    return replaceInPlace(source, async (draft) => {
+      const log = await fillSplit(draft, dataset, options);
+      const [error] = Object.values(log.left_out);
+      if (error)
+        throw new InputError(
+          `${error}\nNothing was changed. With -o, the samples that compile are written to a new folder.`,
+        );
+      return log;
+    });
+  });
+}
+
+/** Writes the same kind of thing that it reads, mutated, with `mizan_mutations.json` in it. */
+export async function mutate(given: MutateOptions): Promise<MutationLog> {
+  const { source, folder, preview, filters = {} } = given;
+  const options = await splitOptionsOf(given);
+  if (folder !== undefined && !preview) requireVacant(folder);
+  const has = (file: string) => source !== undefined && existsSync(path.join(source, file));
+  if (source !== undefined && has(MANIFEST) && !has(INDEX_FILE)) return ofCrate(source, given, options);
+  const dataset = select(source === undefined ? openCatalog() : await openDataset(source), filters);
+  if (preview) {
+    return mutateDataset(dataset, options, async (mutants) => {
+      for await (const _ of mutants);
+    });
+  }
+  if (folder === undefined) return inPlace(source, given, options);
+  return createFolder(folder, async (draft) => {
+    const log = await fillSplit(draft, dataset, options);
+    noteWritten(draft);
+    return log;
+  });
+}
