@@ -52,3 +52,8 @@ export function withOwnLines(source: string, { start, end }: Span): Span {
   const startsLine = from === 0 || source[from - 1] === "\n" || source[from - 1] === "\ufeff";
   return { start: from, end: startsLine ? rest.lastIndex : end };
 }
+
+/** Where the Rust in a file starts: after a byte order mark and a `#!` line. */
+export function startOfCode(source: string): number {
+  return /^\ufeff?(?:#!(?!\s*(?:\[|\/[/*])).*\r?\n)?/.exec(source)?.[0].length ?? 0;
+}

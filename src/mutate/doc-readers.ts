@@ -1,0 +1,128 @@
+import { attributeAt, attributesAt } from "../rust/attributes.ts";
+import { mergeSpans } from "../rust/edits.ts";
+import { callsUnknownMacro, ITEM_MACROS, STD_MACROS } from "../rust/known-macros.ts";
+import { type MacroGroup, macroGroups, macroRules } from "../rust/macro-groups.ts";
+import { closesGroup, groupEnds, type Span, type Token } from "../rust/tokens.ts";
+
+/** A file's tokens without its comments. */
+export interface Code {
+  readonly tokens: readonly Token[];
+  readonly endOf: (index: number) => number;
+  readonly macros: readonly MacroGroup[];
+}
+
+export function codeOf(all: readonly Token[]): Code {
+  const tokens = all.filter(({ kind }) => kind !== "comment");
+  const endOf = groupEnds(tokens);
+  return { tokens, endOf, macros: macroGroups(tokens, endOf) };
+}
+
+/** What a macro makes of the docs given to it, from least to most. */
+const [IGNORES, NEEDS_ONE, READS_TEXT] = [0, 1, 2];
+
+function useInRule({ tokens, endOf }: Code, matcher: number, body: number): number {
+  const text = (at: number) => tokens[at]?.text ?? "";
+  const inAttributes = new Set<string>();
+  const wholes = new Set<string>();
+  let use = IGNORES;
+  for (let at = matcher; at < endOf(matcher); at++) {
+    if (text(at) === "$" && /^(tt|item)$/.test(text(at + 3))) wholes.add(text(at + 1));
+    const attribute = attributeAt(tokens, endOf, at);
+    if (!attribute || !["doc", "$"].includes(attribute.content[0]?.text ?? "")) continue;
+    for (const [index, token] of attribute.content.entries())
+      if (attribute.content[index + 1]?.text === ":") inAttributes.add(token.text);
+    const isRepeated = text(at - 2) === "$" && endOf(at - 1) === attribute.next;
+    if (!isRepeated || text(attribute.next + 1) === "+") use = NEEDS_ONE;
+  }
+  let stringifiedUntil = 0;
+  for (let at = body; at < endOf(body); at++) {
+    const attribute = attributeAt(tokens, endOf, at);
+    if (attribute && !attribute.inner && callsUnknownMacro(attribute.content)) return READS_TEXT;
+    if (attribute) at = attribute.next - 1;
+    if (text(at) === "stringify") stringifiedUntil = endOf(at + 2);
+    const variable = text(at - 1) === "$" ? text(at) : "";
+    if (inAttributes.has(variable) || (at < stringifiedUntil && wholes.has(variable))) return READS_TEXT;
+  }
+  return use;
+}
+
+/** The calls in a definition that are handed something that can hold an attribute. */
+function forwardsTo({ tokens }: Code, definition: MacroGroup, calls: readonly MacroGroup[]): string[] {
+  const variables = ({ open, close }: MacroGroup, fits: (at: number) => boolean) =>
+    tokens.slice(open, close).filter((_, at) => tokens[open + at - 1]?.text === "$" && fits(open + at));
+  const carriers = new Set(
+    variables(definition, (at) => /^(tt|item|meta)$/.test(tokens[at + 2]?.text ?? "")).map(
+      ({ text }) => text,
+    ),
+  );
+  return calls
+    .filter((call) => variables(call, (at) => carriers.has(tokens[at]?.text ?? "")).length > 0)
+    .map(({ name }) => name);
+}
+
+function usesByMacro(crate: readonly Code[]): (name: string) => number {
+  const uses = new Map<string, number>();
+  const useOf = (name: string) =>
+    uses.get(name) ?? (STD_MACROS.has(name) || ITEM_MACROS.has(name) ? IGNORES : READS_TEXT);
+  const forwards: [from: string, to: string][] = [];
+  for (const code of crate) {
+    for (const [at, group] of code.macros.entries()) {
+      if (!group.isDefinition) continue;
+      const rules = macroRules(code.tokens, code.endOf, group);
+      const own = rules.map(({ matcher, body }) => useInRule(code, matcher, body));
+      uses.set(group.name, Math.max(uses.get(group.name) ?? IGNORES, ...own));
+      let past = at + 1;
+      while ((code.macros[past]?.open ?? Infinity) < group.close) past++;
+      // `useInRule` has judged `stringify!`, and what `concat!` takes is no attribute.
+      for (const to of forwardsTo(code, group, code.macros.slice(at + 1, past)))
+        if (to !== "stringify" && to !== "concat") forwards.push([group.name, to]);
+    }
+  }
+  const lagging = () => forwards.filter(([from, to]) => useOf(from) < useOf(to));
+  for (let raised = lagging(); raised.length > 0; raised = lagging())
+    for (const [from, to] of raised) uses.set(from, Math.max(useOf(from), useOf(to)));
+  return useOf;
+}
+
+/** The items under a derive or an attribute macro that is not known to ignore docs, with their own docs. */
+function itemsUnderUnknownMacros({ tokens, endOf }: Code): Span[] {
+  const spans: Span[] = [];
+  for (let at = 0; at < tokens.length; at++) {
+    const attributes = attributesAt(tokens, endOf, at);
+    const next = attributes.at(-1)?.next;
+    if (next === undefined) continue;
+    if (attributes.some(({ inner, content }) => !inner && callsUnknownMacro(content))) {
+      let last = next;
+      while (tokens[last] && !"{;".includes(tokens[last]?.text ?? "") && !closesGroup(tokens[last]))
+        last = endOf(last) + 1;
+      spans.push({ start: tokens[at - 1]?.end ?? 0, end: tokens[endOf(last)]?.end ?? Infinity });
+    }
+    at = next - 1;
+  }
+  return spans;
+}
+
+/** Ordered, disjoint stretches of one file in which a doc is more than a comment. */
+export interface DocReaders {
+  /** Its text may become behaviour, as in displaydoc and clap. */
+  readonly readText: readonly Span[];
+  /** A macro's pattern asks for an attribute, whatever it says. */
+  readonly needOne: readonly Span[];
+}
+
+export function docReadersIn(crate: readonly Code[]): (code: Code) => DocReaders {
+  const useOf = usesByMacro(crate);
+  return (code) => {
+    const calls = (use: number) =>
+      code.macros
+        .filter(({ name, isDefinition }) => !isDefinition && useOf(name) === use)
+        .map(({ open, close }) => ({
+          start: code.tokens[open]?.end ?? 0,
+          end: code.tokens[close]?.end ?? 0,
+        }));
+    return {
+      readText: mergeSpans([...calls(READS_TEXT), ...itemsUnderUnknownMacros(code)]),
+      needOne: mergeSpans(calls(NEEDS_ONE)),
+    };
+  };
+}
