@@ -1,7 +1,8 @@
 import type { Step } from "../agents/trajectory.ts";
 import type { Crate } from "../rust/crate.ts";
+import { checkCrate } from "../rust/first-build.ts";
 import type { Toolchain } from "../rust/toolchain.ts";
-import { checkCrate, openWorkspace } from "../rust/workspace.ts";
+import { openWorkspace } from "../rust/workspace.ts";
 import type { Backend } from "../sandbox/sandbox.ts";
 import { tryOnce } from "./attempt.ts";
 import type { Field } from "./entrants.ts";

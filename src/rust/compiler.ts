@@ -4,8 +4,9 @@ import type { Files } from "../platform/files.ts";
 import type { CommandResult, Sandbox } from "../sandbox/sandbox.ts";
 import { type Diagnostic, parseDiagnostics } from "./cargo.ts";
 import type { Crate } from "./crate.ts";
+import { firstBuild, fromFirstError } from "./first-build.ts";
 import { RECORDER, readUnits, shellWord, type Unit } from "./units.ts";
-import { openWorkspace, UnresolvableError, type WorkspaceOptions, withResolvedLock } from "./workspace.ts";
+import { UnresolvableError, type WorkspaceOptions } from "./workspace.ts";
 
 export interface CompilerOptions extends WorkspaceOptions {
   /** Also compile the tests, the examples and all features, as far as those build to begin with. */
@@ -48,29 +49,16 @@ export class Compiler {
   /** `name` stands for the crate in errors. */
   static async open(crate: Crate, name: string, options: CompilerOptions): Promise<Compiler> {
     const refusal = (errors: string) =>
-      new DoesNotCompile(
-        `${name} does not compile as it is:\n${errors
-          .slice(Math.max(0, errors.search(/^error/m)))
-          .slice(0, 3000)
-          .trimEnd()}`,
-      );
-    await withResolvedLock(crate, options.toolchain).catch((error: unknown) => {
+      new DoesNotCompile(`${name} does not compile as it is:\n${fromFirstError(errors)}`);
+    const cargo = `${RECORDER} cargo ${options.codegen ? "build" : "check"} --quiet`;
+    const { sandbox, result } = await firstBuild(crate, cargo, options).catch((error: unknown) => {
       throw error instanceof UnresolvableError ? refusal(error.message) : error;
     });
-    const sandbox = await openWorkspace(crate, options);
     try {
-      const cargo = (flags: string) =>
-        run(
-          sandbox,
-          `${RECORDER} cargo ${options.codegen ? "build" : "check"} --quiet ${flags}`,
-          options.signal,
-        );
-      const { exitCode, stderr } = await cargo("");
-      if (exitCode !== 0) throw refusal(stderr);
-      if (options.everything) {
-        // A target that fails here leaves no unit, so its code counts as not compiled.
-        await cargo("--all-targets --keep-going");
-        await cargo("--all-targets --all-features --keep-going");
+      if (withinLimits(result).exitCode !== 0) throw refusal(result.stderr);
+      // A target that fails here leaves no unit, so its code counts as not compiled.
+      for (const features of options.everything ? ["", "--all-features"] : []) {
+        await run(sandbox, `${cargo} --all-targets --keep-going ${features}`, options.signal);
       }
       const units = await readUnits((script) => run(sandbox, script, options.signal), sandbox.folder);
       return new Compiler(sandbox, units, crate.files, options.signal);
@@ -131,7 +119,10 @@ async function run(
   script: string,
   signal: AbortSignal | undefined,
 ): Promise<CommandResult> {
-  const result = await sandbox.run(script, { ...LIMITS, signal });
+  return withinLimits(await sandbox.run(script, { ...LIMITS, signal }));
+}
+
+function withinLimits(result: CommandResult): CommandResult {
   const limit = result.stoppedBy ?? (result.truncated ? "output" : undefined);
   if (limit) throw new FailureError(`The compiler was stopped by the sandbox's limit on ${limit}.`);
   return result;

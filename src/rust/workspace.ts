@@ -1,8 +1,6 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { availableParallelism, homedir } from "node:os";
 import path from "node:path";
-import { cachedFolder, cacheRoot } from "../platform/cache.ts";
-import { digestOfJson } from "../platform/digest.ts";
 import { openSandbox } from "../sandbox/backends.ts";
 import {
   type Backend,
@@ -11,7 +9,7 @@ import {
   type Sandbox,
   type SandboxLimits,
 } from "../sandbox/sandbox.ts";
-import { CRATE_FOLDER, type Crate, digestOfCrate, standalone } from "./crate.ts";
+import { CRATE_FOLDER, type Crate, standalone } from "./crate.ts";
 import { treeForCargo, UnresolvableError, vendoredMounts, withResolvedLock } from "./dependencies.ts";
 import type { Toolchain } from "./toolchain.ts";
 
@@ -21,6 +19,8 @@ export interface WorkspaceOptions {
   readonly backend: Backend;
   readonly toolchain: Toolchain;
   readonly limits?: SandboxLimits;
+  /** Beside the toolchain and the dependencies. */
+  readonly mounts?: readonly Mount[];
 }
 
 const TOOLCHAIN = "/opt/rust";
@@ -57,6 +57,7 @@ export async function openWorkspace(crate: Crate, options: WorkspaceOptions): Pr
     mounts: [
       ...(inPlace ? [] : toolchainMounts(toolchain)),
       ...(await vendoredMounts(resolved ?? standalone(new Map()), toolchain)),
+      ...(options.mounts ?? []),
     ],
     hidden: [
       process.env.CARGO_HOME || path.join(homedir(), ".cargo"),
@@ -72,36 +73,4 @@ export async function openWorkspace(crate: Crate, options: WorkspaceOptions): Pr
       RUST_TEST_THREADS: jobs,
     }),
   });
-}
-
-export interface Check {
-  readonly builds: boolean;
-  /** What cargo said, from its first error on. Empty if the crate builds. */
-  readonly errors: string;
-}
-
-const CHECK_OPTIONS = { timeoutMs: 30 * 60_000, maxOutputBytes: 4 * 2 ** 20 };
-const MAX_ERROR_LENGTH = 16_000;
-
-/** Runs `cargo check`. A failure is not cached, since installing a system library may mend it. */
-export async function checkCrate(crate: Crate, options: WorkspaceOptions): Promise<Check> {
-  const key = digestOfJson([options.toolchain.version, options.backend, digestOfCrate(crate)]);
-  if (existsSync(path.join(cacheRoot(), "checks", key))) return { builds: true, errors: "" };
-  try {
-    await withResolvedLock(crate, options.toolchain);
-  } catch (error) {
-    if (error instanceof UnresolvableError) return { builds: false, errors: error.message };
-    throw error;
-  }
-  const sandbox = await openWorkspace(crate, options);
-  const { exitCode, stderr, stoppedBy } = await sandbox
-    .run("cargo check --quiet", CHECK_OPTIONS)
-    .finally(() => sandbox.close());
-  if (stoppedBy) return { builds: false, errors: `cargo check was stopped by the limit on ${stoppedBy}.` };
-  if (exitCode !== 0) {
-    const errors = stderr.slice(Math.max(0, stderr.search(/^error/m))).slice(0, MAX_ERROR_LENGTH);
-    return { builds: false, errors: errors.trimEnd() };
-  }
-  await cachedFolder("checks", key, async () => undefined);
-  return { builds: true, errors: "" };
 }

@@ -6,8 +6,9 @@ import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 
 import { textOf, writeFiles } from "../../src/platform/files.ts";
 import { hostCargo, parseDiagnostics } from "../../src/rust/cargo.ts";
 import { standalone } from "../../src/rust/crate.ts";
+import { checkCrate } from "../../src/rust/first-build.ts";
 import { findToolchain, requireComponent } from "../../src/rust/toolchain.ts";
-import { checkCrate, openWorkspace, UnresolvableError, withResolvedLock } from "../../src/rust/workspace.ts";
+import { openWorkspace, UnresolvableError, withResolvedLock } from "../../src/rust/workspace.ts";
 import { BACKENDS } from "../../src/sandbox/sandbox.ts";
 import { forTest } from "../sandbox/support.ts";
 import { scratch, tree } from "../support/scratch.ts";
