@@ -2,6 +2,9 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { z } from "zod";
 import { formatVersion, parseTomlAs, readText } from "../platform/documents.ts";
+import { messageOf } from "../platform/errors.ts";
+import type { Files } from "../platform/files.ts";
+import type { Unit } from "../rust/units.ts";
 import type { Side } from "./recipe.ts";
 
 export const WITNESSES_FILE = "witnesses.toml";
@@ -21,32 +24,47 @@ export type Oracle = RunningOracle | "compile-fail";
 
 const text = z.string().trim().min(1);
 
+const pattern = text.transform((typed, context) => {
+  try {
+    return new RegExp(typed);
+  } catch (error) {
+    context.addIssue(messageOf(error));
+    return z.NEVER;
+  }
+});
+
+const common = {
+  /** Items of private modules that the witness uses, where no public API reaches the fault. */
+  exports: z.array(z.string().regex(/^\w+(::\w+)+$/, "expected a path such as buffer::Buffer")).default([]),
+  note: text.optional(),
+};
+
 const entrySchema = z.discriminatedUnion("oracle", [
   z.strictObject({
     oracle: z.enum(RUNNING_ORACLES),
-    /** Words of the oracle's report on the vulnerable side. The patched side must run clean. */
-    fails_with: text,
+    /** Matches the oracle's report on the vulnerable side. The patched side must run clean. */
+    fails_with: pattern,
     control: z.boolean().default(false),
-    note: text.optional(),
+    ...common,
   }),
   z.strictObject({
     oracle: z.literal("compile-fail"),
-    /** The patched side gives this error, `count` times, and no other. The vulnerable side compiles. */
+    /** The patched side gives this error on `count` lines, and no other. The vulnerable side compiles. */
     error: z.string().regex(/^E\d{4}$/, "expected a code such as E0277"),
     count: z.int().positive().default(1),
     control: z.literal(true).default(true),
-    note: text.optional(),
+    ...common,
   }),
   z.strictObject({ oracle: z.literal("none"), reason: text }),
 ]);
 
 const fileSchema = z.strictObject({
   format: formatVersion(1),
-  /** By case, or by the advisory of one of the recipe's other bugs. */
-  witnesses: z.record(z.string().regex(/^[\w-]+$/), entrySchema),
+  witnesses: z.record(z.string().regex(/^vuln-\d{4}$/), entrySchema),
 });
 
 export type Witness = Exclude<z.infer<typeof entrySchema>, { oracle: "none" }> & {
+  /** Its case. */
   readonly id: string;
   readonly source: string;
 };
@@ -70,12 +88,12 @@ export function readWitnesses(folder: string): Witnesses {
   return { witnesses, reasons };
 }
 
-/** A witness or its control, as it is compiled against one side: a binary that uses the crate `sample`. */
+/** A witness or its control, as it is compiled against one side: a crate that uses the crate `sample`. */
 export interface Program {
   readonly witness: Witness;
   readonly role: "witness" | "control";
   readonly source: string;
-  /** For rustc, apart from the file, `--extern sample=…` and the output. */
+  /** For rustc, apart from the file, the output and `linkArgs`. */
   readonly args: readonly string[];
   /** "rejected" means that rustc refuses it with the witness's `error`. The other two compile. */
   readonly expected: "passes" | "fails" | "rejected";
@@ -87,12 +105,47 @@ export interface Program {
  */
 export function programsOf(witness: Witness, side: Side): Program[] {
   const { source } = witness;
-  const args = ["--edition=2021", "--crate-type=bin", "--forbid=unsafe_code", `--cfg=${side}`];
-  const outcomes =
-    witness.oracle === "compile-fail"
-      ? ({ vulnerable: "passes", patched: "rejected" } as const)
-      : ({ vulnerable: "fails", patched: "passes" } as const);
+  const runs = witness.oracle !== "compile-fail";
+  const args = [
+    "--edition=2021",
+    `--crate-type=${runs ? "bin" : "lib"}`,
+    "--forbid=unsafe_code",
+    `--cfg=${side}`,
+  ];
+  const outcomes = runs
+    ? ({ vulnerable: "fails", patched: "passes" } as const)
+    : ({ vulnerable: "passes", patched: "rejected" } as const);
   const main: Program = { witness, role: "witness", source, args, expected: outcomes[side] };
   if (!witness.control) return [main];
   return [main, { witness, role: "control", source, args: [...args, "--cfg=control"], expected: "passes" }];
+}
+
+/** The sample as witnesses see it. Their `exports` go at the end of its `root` file, so no offset moves. */
+export function withExports(files: Files, root: string, witnesses: readonly Witness[]): Files {
+  const lines = [...new Set(witnesses.flatMap(({ exports }) => exports))].map(
+    (item) => `\n#[doc(hidden)] pub use self::${item};\n`,
+  );
+  const content = files.get(root);
+  if (!content || lines.length === 0) return files;
+  return new Map(files).set(root, Buffer.concat([content, Buffer.from(lines.join(""))]));
+}
+
+/**
+ * Arguments that let a program use the library that `unit` built, and that library's own dependencies,
+ * whose types its API may ask for. Linking needs "rlib"; checking works with "rmeta".
+ */
+export function linkArgs({ args, crateName }: Unit, form: "rlib" | "rmeta"): string[] {
+  const valuesOf = (flag: string) => args.filter((_, at) => args[at - 1] === flag);
+  const suffix =
+    valuesOf("-C")
+      .find((option) => option.startsWith("extra-filename="))
+      ?.split("=")[1] ?? "";
+  const externs = [
+    `sample=${valuesOf("--out-dir")[0]}/lib${crateName}${suffix}.rmeta`,
+    ...valuesOf("--extern"),
+  ];
+  return [
+    ...externs.flatMap((crate) => ["--extern", crate.replace(/\.rmeta$/, `.${form}`)]),
+    ...["-L", "--target"].flatMap((flag) => valuesOf(flag).flatMap((value) => [flag, value])),
+  ];
 }
