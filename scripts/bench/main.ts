@@ -1,0 +1,19 @@
+// Speed and memory, as ratios from one run. Arguments choose parts by name.
+import { choose } from "../../src/platform/choices.ts";
+import type { Figure } from "./measure.ts";
+
+const PARTS: Record<string, () => Promise<{ bench(): AsyncIterable<Figure> }>> = {
+  "start-up": () => import("./start-up.ts"),
+};
+
+const named = process.argv.slice(2).map((name) => choose("part", name, Object.keys(PARTS)));
+for (const [part, load] of Object.entries(PARTS)) {
+  if (named.length > 0 && !named.includes(part)) continue;
+  for await (const { name, value, detail, atMost } of (await load()).bench()) {
+    const isMissed = atMost !== undefined && !(value <= atMost);
+    const target =
+      atMost === undefined ? "" : `, target ${Number(atMost.toPrecision(3))} ${isMissed ? "MISSED" : "met"}`;
+    console.log(`${name}: ${value.toPrecision(3)}${target} (${detail})`);
+    if (isMissed) process.exitCode = 1;
+  }
+}
