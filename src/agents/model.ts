@@ -4,6 +4,7 @@ import { FailureError } from "../platform/errors.ts";
 import { FatalAgentError, type Stop, type Task } from "./agent.ts";
 import { type Dialect, dialectOf } from "./dialects.ts";
 import { type FailureKind, RequestFailure } from "./failures.ts";
+import { type Pricer, pricerOf } from "./prices.ts";
 import { type Endpoint, PROVIDERS } from "./providers.ts";
 import { garbledReply, type Message, type Reply, readReply } from "./reply.ts";
 
@@ -37,12 +38,13 @@ export class Model {
     endpoint: Endpoint,
     private readonly dialect: Dialect,
     private readonly patience: Patience,
+    private readonly pricer: Pricer | undefined,
   ) {
     this.#endpoint = endpoint;
   }
 
   static async connect(endpoint: Endpoint, patience: Patience = PATIENCE): Promise<Model> {
-    return new Model(endpoint, await dialectOf(endpoint), patience);
+    return new Model(endpoint, await dialectOf(endpoint), patience, await pricerOf(endpoint, null));
   }
 
   /** Gets the next reply, and records each retry that it takes. */
@@ -81,7 +83,7 @@ export class Model {
     try {
       const { model, options: providerOptions } = this.dialect;
       const result = await model.doGenerate({ prompt, tools, providerOptions, abortSignal: request.signal });
-      return readReply(result, this.dialect);
+      return readReply(result, this.dialect, this.pricer);
     } catch (error) {
       signal.throwIfAborted();
       if (request.signal.aborted) return new RequestFailure("hung", `no reply within ${timeoutMs / 1000} s`);

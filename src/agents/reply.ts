@@ -8,7 +8,8 @@ import { z } from "zod";
 import type { Stop } from "./agent.ts";
 import type { Dialect } from "./dialects.ts";
 import { RequestFailure } from "./failures.ts";
-import { NO_USAGE, type Step, type Usage } from "./trajectory.ts";
+import { costOf, type Pricer } from "./prices.ts";
+import { NO_SPENDING, type Step, type Usage } from "./trajectory.ts";
 
 export type Message = LanguageModelV3Message;
 export type ReplyStep = Extract<Step, { kind: "reply" }>;
@@ -88,7 +89,7 @@ function stopOf({ finishReason: { unified, raw } }: LanguageModelV3GenerateResul
 /** Some servers answer with an error when their model writes a bad call. That is the model's turn, not a fault. */
 export function garbledReply({ message }: RequestFailure): Reply {
   return {
-    step: { kind: "reply", text: "", reasoning: "", calls: [], finish: message, usage: NO_USAGE },
+    step: { kind: "reply", text: "", reasoning: "", calls: [], finish: message, ...NO_SPENDING },
     garbled: true,
   };
 }
@@ -97,8 +98,9 @@ const GARBLED = ["MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL"];
 const BROKEN_OFF = ["error", "abort", "insufficient_system_resource"];
 
 /** Throws if the provider broke the reply off, which must not pass for the model being done. */
-export function readReply(result: LanguageModelV3GenerateResult, dialect: Dialect): Reply {
-  const { content, finishReason, usage } = result;
+export function readReply(result: LanguageModelV3GenerateResult, dialect: Dialect, pricer?: Pricer): Reply {
+  const { content, finishReason } = result;
+  const usage = usageOf(result.usage);
   const finish = finishReason.raw ?? finishReason.unified;
   const [stop, garbled, parts] = [stopOf(result), GARBLED.includes(finish), content.flatMap(replayed)];
   const isUnexplained = parts.length === 0 && finishReason.unified === "other" && !stop && !garbled;
@@ -117,7 +119,8 @@ export function readReply(result: LanguageModelV3GenerateResult, dialect: Dialec
       reasoning: textOf("reasoning"),
       calls,
       finish,
-      usage: usageOf(usage),
+      usage,
+      cost: costOf(pricer, usage),
     },
     message:
       parts.length > 0

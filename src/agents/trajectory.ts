@@ -24,9 +24,28 @@ export function addUsage(a: Usage, b: Usage): Usage {
   };
 }
 
+export const tokensOf = ({ input, output }: Usage) => input + output;
+
+/** US dollars. Null when the price or the usage is not known, which is never the same as 0. */
+export const costSchema = z.number().nonnegative().nullable();
+export type Cost = z.infer<typeof costSchema>;
+
+export interface Spending {
+  readonly usage: Usage;
+  readonly cost: Cost;
+}
+
+export const NO_SPENDING: Spending = { usage: NO_USAGE, cost: 0 };
+
+/** One unknown cost makes the sum unknown. Sums are rounded, so that their order does not show. */
+export function addSpending(a: Spending, b: Spending): Spending {
+  const cost = a.cost === null || b.cost === null ? null : Number((a.cost + b.cost).toFixed(12));
+  return { usage: addUsage(a.usage, b.usage), cost };
+}
+
 export const stepSchema = z.discriminatedUnion("kind", [
-  /** Text that the harness gave the agent. */
-  z.object({ kind: z.literal("prompt"), role: z.enum(["system", "user"]), text: z.string() }),
+  /** Text that the model was given. Only an outside agent puts words in the assistant's mouth. */
+  z.object({ kind: z.literal("prompt"), role: z.enum(["system", "user", "assistant"]), text: z.string() }),
   z.object({
     kind: z.literal("reply"),
     text: z.string(),
@@ -34,8 +53,9 @@ export const stepSchema = z.discriminatedUnion("kind", [
     calls: z.array(z.object({ id: z.string(), tool: z.string(), input: z.unknown() })),
     finish: z.string(),
     usage: usageSchema,
+    cost: costSchema,
   }),
-  /** A command and what the agent was shown of it. A call that could not be run has no exit code. */
+  /** A command and what the agent was shown of it. A call that mizan did not run has no exit code. */
   z.object({
     kind: z.literal("command"),
     callId: z.string().optional(),
@@ -46,5 +66,11 @@ export const stepSchema = z.discriminatedUnion("kind", [
   }),
   /** A request that failed and is sent again. The agent does not see this. */
   z.object({ kind: z.literal("retry"), reason: z.string(), waitMs: count }),
+  /** A request of an outside agent that the proxy did not pass on. */
+  z.object({ kind: z.literal("refused"), reason: z.string() }),
 ]);
 export type Step = z.infer<typeof stepSchema>;
+
+/** `atMs` counts from the start of the attempt to the end of the step. */
+export const timedStepSchema = z.intersection(stepSchema, z.object({ atMs: count }));
+export type TimedStep = z.infer<typeof timedStepSchema>;

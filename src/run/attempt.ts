@@ -1,6 +1,13 @@
 import { z } from "zod";
 import { type Agent, type AgentLimits, type Ending, FatalAgentError, STOPS } from "../agents/agent.ts";
-import { addUsage, NO_USAGE, type Step, usageSchema } from "../agents/trajectory.ts";
+import {
+  addSpending,
+  costSchema,
+  NO_SPENDING,
+  type Step,
+  type TimedStep,
+  usageSchema,
+} from "../agents/trajectory.ts";
 import { answerText, readAnswer } from "../dataset/answer.ts";
 import type { Protocol } from "../dataset/sample.ts";
 import { MissingToolError, type MizanError, messageOf } from "../platform/errors.ts";
@@ -17,12 +24,11 @@ export const resultSchema = z.object({
   /** The text of `results.json`, as written. */
   answer: z.string().nullable(),
   usage: usageSchema,
+  cost: costSchema,
   started: z.iso.datetime(),
   duration_ms: z.number(),
 });
 export type Result = z.infer<typeof resultSchema>;
-
-export type TimedStep = Step & { readonly atMs: number };
 
 export interface Tried {
   readonly result: Result;
@@ -89,9 +95,6 @@ export async function tryOnce(agent: Agent, crate: Crate, conditions: Conditions
     // A failure to open has been reported above, and one to close must not cost a finished answer.
     await opening?.then((sandbox) => sandbox.close()).catch(() => {});
   }
-  const usage = steps.reduce(
-    (sum, step) => (step.kind === "reply" ? addUsage(sum, step.usage) : sum),
-    NO_USAGE,
-  );
-  return { result: { ...ending, usage, started, duration_ms: elapsed() }, steps, fatal };
+  const spent = steps.filter((step) => step.kind === "reply").reduce(addSpending, NO_SPENDING);
+  return { result: { ...ending, ...spent, started, duration_ms: elapsed() }, steps, fatal };
 }

@@ -1,4 +1,4 @@
-import type { Answer } from "../dataset/answer.ts";
+import { type Answer, readAnswer } from "../dataset/answer.ts";
 import { readAnswersFile } from "../dataset/answers-file.ts";
 import { type Filters, select } from "../dataset/filters.ts";
 import { itemTable } from "../dataset/item-table.ts";
@@ -26,6 +26,17 @@ export async function grade(
     vulnerable,
     ...judge(sample, answer, protocol, itemTable(sample, files)),
   };
+}
+
+/** The row of one stored attempt. */
+export async function gradeAttempt(
+  dataset: Dataset,
+  sample: Sample,
+  attempt: { readonly answer: string | null; readonly epoch: number },
+  protocol: Protocol,
+): Promise<Row> {
+  const answer = attempt.answer === null ? undefined : readAnswer(attempt.answer, protocol).answer;
+  return { ...(await grade(dataset, sample, answer, protocol)), epoch: attempt.epoch };
 }
 
 export interface AnswersScore {

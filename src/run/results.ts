@@ -1,32 +1,31 @@
-import { addUsage, NO_USAGE, type Usage } from "../agents/trajectory.ts";
-import { readAnswer } from "../dataset/answer.ts";
+import { addSpending, NO_SPENDING, type Spending } from "../agents/trajectory.ts";
 import { type Filters, select } from "../dataset/filters.ts";
 import type { Protocol } from "../dataset/sample.ts";
 import { InputError } from "../platform/errors.ts";
 import { type Score, scoreRows } from "../score/score.ts";
 import type { Row } from "../score/totals.ts";
 import type { Outcome } from "./attempt.ts";
-import { grade } from "./grade.ts";
+import { gradeAttempt } from "./grade.ts";
 import { requireUnchangedSplits } from "./prepare.ts";
 import type { Entrant } from "./settings.ts";
 import { RunStore } from "./store.ts";
 
-/** One agent on one split. */
-export interface EntrantResult extends Entrant {
+/** One agent on one split. Its usage and cost include tries that ended in a harness fault. */
+export interface EntrantResult extends Entrant, Spending {
   readonly split: string;
-  /** Of the attempts that were made. Unless `complete`, it must not be ranked. */
+  /** Of the attempts that were made, each epoch's as a sample. Unless `complete`, it must not be ranked. */
   readonly score: Score;
   readonly complete: boolean;
   readonly planned: number;
   readonly outcomes: Partial<Record<Outcome, number>>;
-  /** Tries that ended in a harness fault are included, since they were paid for. */
-  readonly usage: Usage;
   /** Attempts left unfinished by a harness fault or a damaged record. They are in no score. */
-  readonly faults: readonly { readonly sample: string; readonly reason: string }[];
+  readonly faults: readonly { readonly sample: string; readonly epoch: number; readonly reason: string }[];
 }
 
-export interface RunResults {
+/** Its usage and cost are the sums of its results'. */
+export interface RunResults extends Spending {
   readonly run: string;
+  readonly epochs: number;
   /** The protocol that the samples were shown under. Each score names the one that it was scored under. */
   readonly shown_under: Protocol;
   readonly complete: boolean;
@@ -53,23 +52,22 @@ async function resultOf(
   const faulted = store.faults(entrant, split).filter((fault) => samples.has(fault.sample));
   const rows: Row[] = [];
   const outcomes: Partial<Record<Outcome, number>> = {};
-  const faults: { sample: string; reason: string }[] = [];
-  let usage = faulted.map((fault) => fault.usage).reduce(addUsage, NO_USAGE);
+  const faults: EntrantResult["faults"][number][] = [];
+  let spent = faulted.reduce(addSpending, NO_SPENDING);
   for (const key of planned) {
     const [attempt, sample] = [store.read(key), samples.get(key.sample)];
     if (!attempt || attempt instanceof InputError || !sample) {
       const reason =
         attempt instanceof InputError
           ? attempt.message
-          : faulted.findLast((fault) => fault.sample === key.sample)?.detail;
-      if (reason) faults.push({ sample: key.sample, reason });
+          : faulted.findLast((fault) => fault.sample === key.sample && fault.epoch === key.epoch)?.detail;
+      if (reason) faults.push({ sample: key.sample, epoch: key.epoch, reason });
       continue;
     }
     outcomes[attempt.outcome] = (outcomes[attempt.outcome] ?? 0) + 1;
-    usage = addUsage(usage, attempt.usage);
+    spent = addSpending(spent, attempt);
     if (attempt.build_error) notBuilding.set(key.sample, attempt.build_error);
-    const answer = attempt.answer === null ? undefined : readAnswer(attempt.answer, protocol).answer;
-    rows.push(await grade(dataset, sample, answer, protocol));
+    rows.push(await gradeAttempt(dataset, sample, attempt, protocol));
   }
   if (faults.length > 0) outcomes["harness-fault"] = faults.length;
   return {
@@ -79,7 +77,7 @@ async function resultOf(
     complete: rows.length === planned.length,
     planned: planned.length,
     outcomes,
-    usage,
+    ...spent,
     faults,
   };
 }
@@ -89,7 +87,7 @@ export async function resultsOf(
   protocol = store.header.settings.protocol,
   filters: Filters = {},
 ): Promise<RunResults> {
-  const { entrants, splits, protocol: shown } = store.header.settings;
+  const { entrants, splits, epochs, protocol: shown } = store.header.settings;
   const notBuilding = new Map<string, string>();
   const results: EntrantResult[] = [];
   for (const entrant of entrants) {
@@ -98,9 +96,11 @@ export async function resultsOf(
   }
   return {
     run: store.folder,
+    epochs,
     shown_under: shown,
     complete: results.every(({ complete }) => complete),
     results,
+    ...results.reduce(addSpending, NO_SPENDING),
     not_building: Object.fromEntries(notBuilding),
     not_mutated: Object.keys(store.header.not_mutated),
     dataset_mutations: store.header.settings.dataset_mutations,

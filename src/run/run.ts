@@ -31,6 +31,7 @@ export interface RunOptions extends EntrantOptions {
   readonly dataset?: string;
   readonly filters?: Filters;
   readonly splits?: readonly string[];
+  readonly epochs?: number;
   readonly seed?: number;
   readonly protocol?: Protocol;
   readonly limits?: Partial<AgentLimits & SandboxLimits>;
@@ -113,14 +114,16 @@ export async function run(options: RunOptions): Promise<RunReport> {
   const settings: Settings = {
     dataset: options.dataset === undefined ? null : locationOf(options.dataset),
     entrants: [...field.entrants],
-    base_url:
-      [
-        ...new Set(
-          field.entrants.flatMap(({ model }) => (model ? findEndpoint(model, options.baseUrl).baseUrl : [])),
-        ),
-      ]
-        .sort()
-        .join(" ") || null,
+    models: Object.fromEntries(
+      field.entrants.flatMap(({ model }) => {
+        const unset = { temperature: null, effort: null, max_output_tokens: null, price: null };
+        return model ? [[model, { base_url: findEndpoint(model, options.baseUrl).baseUrl, ...unset }]] : [];
+      }),
+    ),
+    mounts: [],
+    plugins: {},
+    epochs: options.epochs ?? 1,
+    prompt_name: "default",
     command: options.command ?? null,
     protocol,
     splits,

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { z } from "zod";
+import { modelSettingsSchema } from "../agents/model-settings.ts";
 import { LEVELS, PROTOCOLS } from "../dataset/sample.ts";
 import { digestOfJson, sha256 } from "../platform/digest.ts";
 import { BACKENDS } from "../sandbox/sandbox.ts";
@@ -13,10 +14,16 @@ export const settingsSchema = z.object({
   /** Where the dataset was opened; null for the catalog. It may move, since only its digest is compared. */
   dataset: z.string().nullable(),
   entrants: z.array(entrantSchema),
-  base_url: z.string().nullable(),
+  /** By `PROVIDER/ID`. */
+  models: z.record(z.string(), modelSettingsSchema),
   command: z.string().nullable(),
+  /** Folders of the host that the agents could read. */
+  mounts: z.array(z.string()),
+  /** For each agent that came from a plugin, the digest of its file. */
+  plugins: z.record(z.string(), z.string()),
   protocol: z.enum(PROTOCOLS),
   splits: z.array(z.string()),
+  epochs: z.int().positive(),
   seed: z.int(),
   filters: z.object({
     levels: z.array(z.enum(LEVELS)).readonly().optional(),
@@ -31,6 +38,8 @@ export const settingsSchema = z.object({
   dataset_digest: z.string(),
   /** What the dataset had been through before the run opened it. */
   dataset_mutations: z.array(z.string()),
+  /** `default`, a variation, or the name of the user's file. Only the text is compared. */
+  prompt_name: z.string(),
   prompt: z.string(),
   limits: z.object({
     messages: z.number(),
@@ -56,10 +65,11 @@ function byFlag(settings: Settings): Record<string, string | number | boolean | 
   return {
     "--agent": sorted(entrants.map(({ agent }) => agent)),
     "--model": sorted(entrants.map(({ model }) => model)),
-    "--base-url": settings.base_url,
+    "--base-url": sorted(Object.values(settings.models).map(({ base_url }) => base_url)),
     "--command": settings.command,
     "--protocol": settings.protocol,
     "--split": sorted(settings.splits),
+    "--epochs": settings.epochs,
     "--seed": settings.seed,
     "--level": sorted(filters.levels),
     "--vuln-ids": sorted(filters.cases),

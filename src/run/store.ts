@@ -4,6 +4,7 @@ import { mkdir, rename } from "node:fs/promises";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { timedStepSchema } from "../agents/trajectory.ts";
 import { openFolder } from "../dataset/folder.ts";
 import type { Dataset } from "../dataset/sample.ts";
 import { formatJson, formatVersion, readJsonAs } from "../platform/documents.ts";
@@ -40,6 +41,13 @@ const attemptSchema = z.object({
 });
 export type Attempt = z.infer<typeof attemptSchema>;
 
+const trajectorySchema = z.object({
+  format_version: formatVersion(RUN_FORMAT),
+  ...keySchema.shape,
+  steps: z.array(timedStepSchema),
+});
+export type Trajectory = z.infer<typeof trajectorySchema>;
+
 export async function writeDocument(file: string, value: unknown): Promise<void> {
   await mkdir(path.dirname(file), { recursive: true });
   await writeFileAtomic(file, withoutKeys(formatJson(value)));
@@ -72,7 +80,11 @@ export class RunStore {
 
   /** The attempts that make one row of the results. */
   planned(entrant: Entrant, split: string): AttemptKey[] {
-    return this.split(split).samples.map(({ id }) => ({ ...entrant, split, sample: id, epoch: 1 }));
+    const { agent, model } = entrant;
+    const epochs = Array.from({ length: this.header.settings.epochs }, (_, index) => index + 1);
+    return epochs.flatMap((epoch) =>
+      this.split(split).samples.map(({ id }) => ({ agent, model, split, sample: id, epoch })),
+    );
   }
 
   #folderOf(kind: string, key: Entrant & { split: string }): string {
@@ -87,8 +99,17 @@ export class RunStore {
   read(key: AttemptKey): Attempt | InputError | undefined {
     const file = this.fileOf("attempts", key);
     if (!existsSync(file)) return undefined;
-    const attempt = readRecord(file);
-    if (attempt instanceof InputError || this.fileOf("attempts", attempt) === file) return attempt;
+    return this.#readOwn("attempts", attemptSchema, file);
+  }
+
+  /** Of an attempt that has been made. A file that is missing or cannot be read comes back as its error. */
+  trajectory(key: AttemptKey): Trajectory | InputError {
+    return this.#readOwn("trajectories", trajectorySchema, this.fileOf("trajectories", key));
+  }
+
+  #readOwn<T extends AttemptKey>(kind: "attempts" | "trajectories", schema: z.ZodType<T>, file: string) {
+    const record = readRecord(schema, file);
+    if (record instanceof InputError || this.fileOf(kind, record) === file) return record;
     return new InputError(`${file} holds the record of another attempt.`);
   }
 
@@ -116,15 +137,15 @@ export class RunStore {
     const folder = this.#folderOf("faults", { ...entrant, split });
     const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
     return names
-      .map((name) => readRecord(path.join(folder, name)))
+      .map((name) => readRecord(attemptSchema, path.join(folder, name)))
       .filter((fault): fault is Attempt => !(fault instanceof InputError))
       .sort((a, b) => a.started.localeCompare(b.started));
   }
 }
 
-function readRecord(file: string): Attempt | InputError {
+function readRecord<T>(schema: z.ZodType<T>, file: string): T | InputError {
   try {
-    return readJsonAs(attemptSchema, file);
+    return readJsonAs(schema, file);
   } catch (error) {
     if (error instanceof InputError) return error;
     throw error;

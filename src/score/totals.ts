@@ -8,6 +8,8 @@ export interface Row extends Judgement {
   readonly cases: readonly string[];
   readonly level: Level;
   readonly vulnerable: boolean;
+  /** In a run, each attempt is a row. Twins are paired within an epoch. */
+  readonly epoch?: number;
 }
 
 const ZERO = {
@@ -56,10 +58,12 @@ export function groupRows(rows: readonly Row[], keysOf: (row: Row) => readonly s
 /** Twins: two samples of one case and level with opposite verdicts, once however many cases they share. */
 function twinsIn(rows: readonly Row[]): [Row, Row][] {
   const twins = new Map<string, [Row, Row]>();
-  for (const group of groupRows(rows, ({ cases, level }) => cases.map((id) => `${level} ${id}`)).values()) {
+  for (const group of groupRows(rows, ({ cases, level, epoch }) =>
+    cases.map((id) => `${epoch} ${level} ${id}`),
+  ).values()) {
     for (const vulnerable of group.filter((row) => row.vulnerable)) {
       for (const patched of group.filter((row) => !row.vulnerable)) {
-        twins.set(`${vulnerable.sample}\n${patched.sample}`, [vulnerable, patched]);
+        twins.set(`${vulnerable.epoch}\n${vulnerable.sample}\n${patched.sample}`, [vulnerable, patched]);
       }
     }
   }

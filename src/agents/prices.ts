@@ -1,0 +1,55 @@
+import type { Price } from "./model-settings.ts";
+import type { Endpoint } from "./providers.ts";
+import type { Cost, Usage } from "./trajectory.ts";
+
+/**
+ * The cost of one request, since some rates depend on its length. `hourWrites` are those of its cache
+ * writes that Anthropic keeps for an hour, at a higher rate.
+ */
+export type Pricer = (usage: Usage, hourWrites?: number) => Cost;
+
+function ownPricer({ input, output, cache_read = input, cache_write = input }: Price): Pricer {
+  return (usage) =>
+    (Math.max(0, usage.input - usage.cacheRead - usage.cacheWrite) * input +
+      usage.cacheRead * cache_read +
+      usage.cacheWrite * cache_write +
+      usage.output * output) /
+    1e6;
+}
+
+/** The user's own figures, or else the list's. The list is read from its package, which fetches nothing. */
+export async function pricerOf(
+  { provider, modelId, baseUrl }: Omit<Endpoint, "key">,
+  own: Price | null,
+): Promise<Pricer | undefined> {
+  if (own) return ownPricer(own);
+  const isAnyServer = provider === "openai-compatible";
+  // Hosted services use TLS, and a local server need not wait for the list to load.
+  if (isAnyServer && !baseUrl.startsWith("https:")) return undefined;
+  const { calcPrice, findProvider } = await import("@pydantic/genai-prices");
+  const seller = findProvider(isAnyServer ? { providerApiUrl: baseUrl } : { providerId: provider });
+  if (!seller) return undefined;
+  const options = { providerId: seller.id };
+  const rates = calcPrice({}, modelId, options)?.model_price;
+  // The list gives a model without rates a cost of 0, whether it is free or its rates are not known.
+  if (!rates || !((rates.input_mtok && rates.output_mtok) || modelId.endsWith(":free"))) return undefined;
+  return ({ input, output, cacheRead, cacheWrite, reasoning }, hourWrites = 0) =>
+    calcPrice(
+      {
+        // The list rejects parts that exceed their whole, and a reply that was paid for must not be lost.
+        input_tokens: Math.max(input, cacheRead + cacheWrite),
+        cache_read_tokens: cacheRead,
+        cache_write_tokens: cacheWrite,
+        cache_write_1h_tokens: Math.min(hourWrites, cacheWrite),
+        output_tokens: output,
+        output_reasoning_tokens: Math.min(reasoning, output),
+      },
+      modelId,
+      options,
+    )?.total_price ?? null;
+}
+
+/** No request has an empty input, so a count of 0 means that the server reported none. */
+export function costOf(pricer: Pricer | undefined, usage: Usage, hourWrites?: number): Cost {
+  return pricer && usage.input > 0 ? pricer(usage, hourWrites) : null;
+}
