@@ -3,6 +3,7 @@ import { LEVELS, type Level } from "../dataset/sample.ts";
 import { unknownName } from "../platform/choices.ts";
 import { type Entry, openCatalog, readEntries } from "./catalog.ts";
 import type { RecipeCase } from "./recipe.ts";
+import { readWitnesses, witnessOf } from "./witness.ts";
 
 export interface CaseSummary {
   readonly id: string;
@@ -19,7 +20,7 @@ export interface CaseSummary {
   readonly witness: string | null;
 }
 
-function summaryOf({ recipe, lock }: Entry, { id, cves, cwes }: RecipeCase): CaseSummary {
+function summaryOf({ folder, recipe, lock }: Entry, { id, cves, cwes }: RecipeCase): CaseSummary {
   const levelsOf = (side: string) =>
     LEVELS.filter((level) =>
       lock.samples.some(
@@ -36,7 +37,7 @@ function summaryOf({ recipe, lock }: Entry, { id, cves, cwes }: RecipeCase): Cas
     patched_levels: levelsOf("patched"),
     cves,
     cwes,
-    witness: null,
+    witness: witnessOf(folder, id)?.oracle ?? null,
   };
 }
 
@@ -109,6 +110,8 @@ export function describe(typed: string) {
       source: one.source,
       reason: one.reason,
       note: one.note,
+      /** What the witness leaves unshown, or why there is none. */
+      witness_note: witnessOf(entry.folder, one.id)?.note ?? readWitnesses(entry.folder).reasons.get(one.id),
       labels: labelsOf(one.id),
     })),
     other_bugs: recipe.other_bugs.map(({ vulnerable_lines, patched_lines, ...bug }) => ({

@@ -88,6 +88,10 @@ export function readWitnesses(folder: string): Witnesses {
   return { witnesses, reasons };
 }
 
+export function witnessOf(folder: string, caseId: string): Witness | undefined {
+  return readWitnesses(folder).witnesses.find(({ id }) => id === caseId);
+}
+
 /** A witness or its control, as it is compiled against one side: a crate that uses the crate `sample`. */
 export interface Program {
   readonly witness: Witness;

@@ -1,14 +1,15 @@
 import type { Command } from "commander";
 import { type CaseSummary, type Description, describe, listCases } from "../catalog/describe.ts";
 import { SYSTEM_LIBRARIES } from "../catalog/system-libraries.ts";
+import { defineVerify } from "./catalog-verify.ts";
 import { addFilterFlags, type FilterFlags, filtersOf } from "./flags.ts";
 import { print, printJson } from "./output.ts";
 import { formatTable } from "./table.ts";
 
 function formatList(cases: readonly CaseSummary[]): string {
   return formatTable(
-    ["case", "advisory", "crate", "date", "CWEs", "levels", "patched twin"],
-    cases.map(({ id, advisory, crate, date, cwes, levels, patched_levels }) => [
+    ["case", "advisory", "crate", "date", "CWEs", "levels", "patched twin", "witness"],
+    cases.map(({ id, advisory, crate, date, cwes, levels, patched_levels, witness }) => [
       id,
       advisory,
       crate,
@@ -16,6 +17,7 @@ function formatList(cases: readonly CaseSummary[]): string {
       cwes.join(", "),
       levels.join(", "),
       patched_levels.join(", ") || "none",
+      witness ?? "none",
     ]),
   );
 }
@@ -56,7 +58,10 @@ function formatDescription(found: Description): string {
   return [
     `${found.advisory}  ${found.crate}`,
     ...facts.flatMap(([name, value]) => (value ? `  ${name.padEnd(12)}${value}` : [])),
-    ...found.cases.flatMap((one) => formatBug([one.id, ...one.cves, ...one.cwes], one)),
+    ...found.cases.flatMap((one) => [
+      ...formatBug([one.id, ...one.cves, ...one.cwes], one),
+      `  Witness: ${[`${one.witness ?? "none"}.`, one.witness_note ?? []].flat().join(" ")}`,
+    ]),
     ...found.other_bugs.flatMap((bug) =>
       formatBug([`Another known bug, ${whereIs(bug)}:`, bug.advisory, ...bug.cwes], bug),
     ),
@@ -80,4 +85,5 @@ export function define(command: Command): void {
       if (flags.json) printJson(found);
       else print(formatDescription(found));
     });
+  defineVerify(command.command("verify"));
 }

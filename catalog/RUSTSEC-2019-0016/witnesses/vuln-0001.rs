@@ -1,0 +1,3 @@
+fn main() {
+    drop(Vec::from(sample::Buffer::from(vec![1u8])));
+}

@@ -1,0 +1,9 @@
+use sample::InlineArray;
+
+#[repr(align(64))]
+struct Aligned<T>(T);
+
+fn main() {
+    let array = Aligned(InlineArray::<Aligned<u8>, [usize; 32]>::new());
+    let _elements: &[Aligned<u8>] = &array.0;
+}

@@ -1,0 +1,129 @@
+import type { LoadedSample } from "../dataset/sample.ts";
+import { type Mutant, mutateSample } from "../mutate/mutant.ts";
+import type { Mutation } from "../mutate/mutation.ts";
+import { MissingToolError, MizanError, messageOf } from "../platform/errors.ts";
+import { Compiler } from "../rust/compiler.ts";
+import { readManifest, rootsOf } from "../rust/manifest.ts";
+import type { WorkspaceOptions } from "../rust/workspace.ts";
+import type { Mount } from "../sandbox/sandbox.ts";
+import { missingLibraries } from "./system-libraries.ts";
+import { confirmLabelsCompiled } from "./verify-labels.ts";
+import type { Subject } from "./verify-subjects.ts";
+import { type Oracle, type Program, programsOf, withExports } from "./witness.ts";
+import { miriMount } from "./witness-oracles.ts";
+import { followRenames } from "./witness-renames.ts";
+import { Trials } from "./witness-trial.ts";
+
+export const CHECKS = ["source", "build", "labels", "witness", "control"] as const;
+
+export interface Check {
+  readonly check: (typeof CHECKS)[number];
+  /** For a witness or a control. */
+  readonly case?: string;
+  readonly oracle?: Oracle;
+  readonly expected?: Program["expected"];
+  /** "unchecked" is never a pass: this machine lacks something, or an earlier check failed. */
+  readonly status: "passed" | "failed" | "unchecked";
+  readonly message?: string;
+}
+
+export interface SubjectOptions extends WorkspaceOptions {
+  /** None for the sample as it is stored. */
+  readonly mutations: readonly Mutation[];
+  readonly seed: number;
+  /** For one run of a witness. */
+  readonly timeoutSeconds?: number;
+}
+
+type Planned = Omit<Check, "status" | "message">;
+type Outcome = Pick<Check, "status" | "message">;
+
+function outcomeOf(error: unknown): Outcome {
+  if (!(error instanceof MizanError)) throw error;
+  return { status: error instanceof MissingToolError ? "unchecked" : "failed", message: messageOf(error) };
+}
+
+const attempt = (work: Promise<unknown>) => work.then((): Outcome => ({ status: "passed" }), outcomeOf);
+
+interface Built {
+  readonly loaded: LoadedSample;
+  readonly mutant?: Mutant;
+  readonly compiler: Compiler;
+}
+
+async function build(
+  stored: LoadedSample,
+  { witnesses }: Subject,
+  { mutations, seed, ...workspace }: SubjectOptions,
+): Promise<Built> {
+  const lacking = await missingLibraries(stored.sample);
+  if (lacking.length > 0)
+    throw new MissingToolError(
+      lacking.map(({ name, install }) => `It needs ${name}. Run: ${install}`).join("\n"),
+    );
+  const { toolchain, backend } = workspace;
+  const mutant =
+    mutations.length > 0
+      ? await mutateSample(stored, {
+          mutations,
+          seed,
+          toolchain,
+          protocol: "blind",
+          backendFor: async () => backend,
+        })
+      : undefined;
+  const { sample, crate } = mutant ?? stored;
+  const { library = "" } = rootsOf(readManifest(crate.files, sample.id), crate.files);
+  const compiler = await Compiler.open(
+    { ...crate, files: withExports(crate.files, library, witnesses) },
+    "It",
+    {
+      ...workspace,
+      codegen: witnesses.length > 0,
+    },
+  );
+  return { loaded: { sample, crate }, mutant, compiler };
+}
+
+/** Every check of one crate in one split, from one build. What a failure prevents is listed as unchecked. */
+export async function verifySubject(subject: Subject, options: SubjectOptions): Promise<Check[]> {
+  const { vulnerable } = subject.sample;
+  const programs = subject.witnesses.flatMap((one) => programsOf(one, vulnerable ? "vulnerable" : "patched"));
+  const planned: Planned[] = [
+    { check: "source" },
+    { check: "build" },
+    ...programs.map(({ role, witness, expected }) => ({
+      check: role,
+      case: witness.id,
+      oracle: witness.oracle,
+      expected,
+    })),
+    ...(vulnerable ? [{ check: "labels" } as const] : []),
+  ];
+  const outcomes: Outcome[] = [];
+  let built: Built | undefined;
+  try {
+    const stored = await subject.load();
+    outcomes.push({ status: "passed" });
+
+    const mounts: Mount[] = [];
+    const miri = programs.some(({ witness }) => witness.oracle === "miri")
+      ? await attempt(miriMount(options.toolchain).then((mount) => mounts.push(mount)))
+      : undefined;
+    built = await build(stored, subject, { ...options, mounts });
+    outcomes.push({ status: "passed" });
+
+    const { loaded, mutant, compiler } = built;
+    const trials = new Trials(compiler, options.timeoutSeconds);
+    for (const program of mutant ? await followRenames(programs, mutant, options) : programs) {
+      const lacksMiri = program.witness.oracle === "miri" && miri?.status === "unchecked";
+      outcomes.push(lacksMiri ? miri : await attempt(trials.confirm(program)));
+    }
+    if (vulnerable) outcomes.push(await attempt(confirmLabelsCompiled(loaded, compiler)));
+  } catch (error) {
+    outcomes.push(outcomeOf(error));
+  } finally {
+    await built?.compiler.close();
+  }
+  return planned.map((check, at) => ({ ...check, ...(outcomes[at] ?? { status: "unchecked" }) }));
+}

@@ -1,0 +1,66 @@
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { conceal } from "../dataset/conceal.ts";
+import type { Dataset, LoadedSample, Sample } from "../dataset/sample.ts";
+import { FailureError } from "../platform/errors.ts";
+import { digestOfCrate } from "../rust/crate.ts";
+import { formatManifest } from "../rust/manifest.ts";
+import type { Entry } from "./catalog.ts";
+import { CARGO_LOCKS } from "./locking.ts";
+import { replay, sourceOf } from "./replay.ts";
+import { planTwins } from "./twins.ts";
+import { confirmLabelsPlaced } from "./verify-labels.ts";
+import { readWitnesses, type Witness } from "./witness.ts";
+
+/** A crate to verify: a sample, or a patched release that the catalog leaves out. */
+export interface Subject {
+  readonly sample: Sample;
+  readonly isLeftOut: boolean;
+  /** Those of the cases that it holds or is the twin of. */
+  readonly witnesses: readonly Witness[];
+  /** Rejects unless the release has its checksum and the sample is what its lock and its recipe say. */
+  load(): Promise<LoadedSample>;
+}
+
+/** Another advisory keeps it out of the catalog, but it is still the proof that this one was fixed. */
+async function patchedRelease({ folder, recipe, lock }: Entry, sample: Sample): Promise<LoadedSample> {
+  const own = path.join(folder, CARGO_LOCKS.patched);
+  const cargoLock = readFileSync(existsSync(own) ? own : path.join(folder, CARGO_LOCKS.vulnerable));
+  const [, plan] = planTwins(
+    recipe,
+    await sourceOf(recipe, "vulnerable", lock.source, cargoLock),
+    await sourceOf(recipe, "patched", lock.source, cargoLock),
+  );
+  if (!plan) throw new RangeError(`${recipe.advisory} has no patched release`);
+  const manifest = formatManifest(plan.manifest).toString().split("\n");
+  return conceal({ sample, crate: replay({ files: plan.files, manifest }, plan.release, cargoLock) });
+}
+
+async function storedSample(dataset: Dataset, { recipe }: Entry, sample: Sample): Promise<LoadedSample> {
+  const loaded = { sample, crate: await dataset.load(sample) };
+  if (digestOfCrate(conceal(loaded).crate) !== digestOfCrate(loaded.crate))
+    throw new FailureError("It holds something that the blind protocol hides. Lock its recipe again.");
+  if (sample.vulnerable) confirmLabelsPlaced(recipe, loaded);
+  return loaded;
+}
+
+/** The subjects of one advisory among the samples of `dataset`. */
+export function subjectsOf(entry: Entry, dataset: Dataset): Subject[] {
+  const { witnesses } = readWitnesses(entry.folder);
+  const subject = (sample: Sample, isLeftOut: boolean): Subject => ({
+    sample,
+    isLeftOut,
+    witnesses: witnesses.filter(({ id }) => sample.cases.includes(id)),
+    load: () => (isLeftOut ? patchedRelease(entry, sample) : storedSample(dataset, entry, sample)),
+  });
+  const samples = dataset.samples.filter(({ id }) => entry.lock.samples.some((own) => own.id === id));
+  const release = samples.find(({ level, vulnerable }) => level === "crate" && vulnerable);
+  const leftOut = entry.lock.left_out.find(({ level }) => level === "crate");
+  const stored = samples.map((sample) => subject(sample, false));
+  if (!release || !leftOut) return stored;
+  const { id } = leftOut;
+  return [
+    ...stored,
+    subject({ ...release, id, path: id, vulnerable: false, cwes: [], functions: [], lines: [] }, true),
+  ];
+}

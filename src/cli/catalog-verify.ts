@@ -1,0 +1,88 @@
+import type { Command } from "commander";
+import type { CaseResult, SampleResult, Verification } from "../catalog/verify.ts";
+import { DEFAULT_SEED, SPLITS, type Split } from "../mutate/split-names.ts";
+import { choose } from "../platform/choices.ts";
+import { BACKENDS, type Backend } from "../sandbox/sandbox.ts";
+import { addFilterFlags, type FilterFlags, filtersOf, listOf, parseBackend, wholeNumber } from "./flags.ts";
+import { log, print, printJson } from "./output.ts";
+import { formatTable } from "./table.ts";
+
+interface Flags extends FilterFlags {
+  readonly split?: Split[];
+  readonly seed?: number;
+  readonly concurrency?: number;
+  readonly sandbox?: Backend;
+  readonly toolchain?: string;
+  readonly json?: boolean;
+}
+
+const EXIT_CODES = { passed: 0, failed: 1, unchecked: 3 } as const;
+const VERDICTS = {
+  passed: "Every check passed.",
+  failed: "Some checks failed.",
+  unchecked: "No check failed, but some could not be made on this machine.",
+} as const;
+
+function nameOf({ id, split, left_out }: SampleResult): string {
+  return `${id} (${left_out ? "left out of the catalog, " : ""}${split})`;
+}
+
+function formatProblems(sample: SampleResult): string[] {
+  return sample.checks.flatMap(({ check, case: id, status, message }) =>
+    message
+      ? `${nameOf(sample)}, ${check}${id ? ` of ${id}` : ""}: ${status}\n${message.replace(/^/gm, "  ")}`
+      : [],
+  );
+}
+
+function formatCases(cases: readonly CaseResult[]): string {
+  const passed = cases.filter(({ status }) => status === "passed");
+  const oneSided = passed.filter(({ sides }) => sides.length === 1).map(({ id }) => id);
+  return [
+    `Witnesses tell the vulnerable code from the patched in ${passed.length - oneSided.length} of ${cases.length} cases.`,
+    ...(oneSided.length > 0 ? [`As expected on the one side at hand: ${oneSided.join(", ")}.`] : []),
+    ...cases.flatMap(({ id, reason }) => (reason ? `${id} has no witness. ${reason}` : [])),
+  ].join("\n");
+}
+
+function formatVerification({ samples, totals, cases, status }: Verification): string {
+  const rows = Object.entries(totals).map(([check, { passed, failed, unchecked }]) =>
+    [check, passed, failed, unchecked].map(String),
+  );
+  return [
+    ...samples.flatMap(formatProblems),
+    formatTable(["check", "passed", "failed", "unchecked"], rows, 1),
+    formatCases(cases),
+    VERDICTS[status],
+  ].join("\n\n");
+}
+
+export function defineVerify(command: Command): void {
+  addFilterFlags(command.description("build the samples, check their labels and run their witnesses"))
+    .option(
+      "--split <names>",
+      `verify the mutants of these splits: ${SPLITS.join(", ")} (default: vanilla)`,
+      listOf((typed) => choose("split", typed, SPLITS)),
+    )
+    .option("-s, --seed <n>", `of the splits (default: ${DEFAULT_SEED})`, wholeNumber(0))
+    .option("--concurrency <n>", "samples at a time (default: one for each core, up to 8)", wholeNumber(1))
+    .option("--sandbox <name>", `${BACKENDS.join(", ")} (default: the first that works)`, parseBackend)
+    .option("--toolchain <name>", "a rustup toolchain (default: the rustc on the PATH)")
+    .action(async (flags: Flags) => {
+      // The mutations are slow to load, and `list` and `show` don't need them.
+      const { verifyCatalog } = await import("../catalog/verify.ts");
+      const { split: splits, seed, concurrency, sandbox, toolchain } = flags;
+      const verification = await verifyCatalog({
+        filters: filtersOf(flags),
+        splits,
+        seed,
+        concurrency,
+        sandbox,
+        toolchain,
+        onSample: (sample, done, total) => log(`[${done}/${total}] ${nameOf(sample)}: ${sample.status}`),
+      });
+      if (flags.json) printJson(verification);
+      else print(formatVerification(verification));
+      process.exitCode = EXIT_CODES[verification.status];
+    });
+}
