@@ -50,6 +50,8 @@ interface Description {
    * `cfg` switches off here or that the parser cannot read, since no compiler would check it there.
    */
   readonly reachesUncheckedCode?: boolean;
+  /** Set when all that it writes is a cue: text that a reader may take for a hint about the code nearby. */
+  readonly insertsCues?: boolean;
 }
 
 export interface Mutation extends Description {

@@ -1,4 +1,8 @@
 import type { Mutation } from "../mutation.ts";
+import { benignBlocks } from "./benign-blocks.ts";
+import { benignComments } from "./benign-comments.ts";
+import { malignantBlocks } from "./malignant-blocks.ts";
+import { malignantComments } from "./malignant-comments.ts";
 import { removeComments } from "./remove-comments.ts";
 
 /** Every built-in mutation, in the order in which `all` applies them. */
@@ -8,6 +12,10 @@ export const MUTATIONS: readonly Mutation[] = [
   // Control flow and expressions.
   // Signatures and items.
   // Inserted comments and code.
+  benignComments,
+  benignBlocks,
+  malignantComments,
+  malignantBlocks,
   // Renames.
   // Layout.
 ];
