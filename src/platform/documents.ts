@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import parseJson from "parse-json";
+import { parse as parseWithPositions } from "@humanwhocodes/momoa";
 import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
 import { InputError, messageOf } from "./errors.ts";
@@ -47,6 +47,20 @@ function parseDocument<T>(where: string, schema: z.ZodType<T>, parse: () => unkn
   const result = schema.safeParse(value);
   if (!result.success) throw new InputError(`${where}: ${describeIssues(result.error)}`);
   return result.data;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // The built-in parser is much quicker, but often does not say where the fault is.
+    try {
+      parseWithPositions(text);
+    } catch (located) {
+      throw new SyntaxError(messageOf(located).replace(/\.? \((\d+):(\d+)\)$/, " at line $1, column $2."));
+    }
+    throw error;
+  }
 }
 
 /** Errors name `where` and the line or field at fault. */

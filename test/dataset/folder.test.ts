@@ -115,8 +115,9 @@ describe("bad input", () => {
 
   test("broken JSON is named with its line, and a newer format with the remedy", () => {
     expect(() => openFolder(scratch({ "mizan.json": '{\n"vulnerabilities": [\n  {,}\n]}' }))).toThrow(
-      /> 3 \|/,
+      /at line 3, column 4/,
     );
+    expect(() => openFolder(scratch({ "mizan.json": '{\r\n"a": NaN }' }))).toThrow(/NaN.* at line 2/);
     const newer = datasetFolder(1, (index) =>
       Object.assign(index.general_information, { format_version: 99 }),
     );
