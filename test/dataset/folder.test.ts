@@ -117,7 +117,7 @@ describe("bad input", () => {
     expect(() => openFolder(scratch({ "mizan.json": '{\n"vulnerabilities": [\n  {,}\n]}' }))).toThrow(
       /at line 3, column 4/,
     );
-    expect(() => openFolder(scratch({ "mizan.json": '{\r\n"a": NaN }' }))).toThrow(/NaN.* at line 2/);
+    expect(() => openFolder(scratch({ "mizan.json": '{\r\n"a": NaN }' }))).toThrow(/at line 2, column 6/);
     const newer = datasetFolder(1, (index) =>
       Object.assign(index.general_information, { format_version: 99 }),
     );
