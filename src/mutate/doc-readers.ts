@@ -1,21 +1,8 @@
 import { attributeAt, attributesAt } from "../rust/attributes.ts";
 import { mergeSpans } from "../rust/edits.ts";
 import { callsUnknownMacro, ITEM_MACROS, STD_MACROS } from "../rust/known-macros.ts";
-import { type MacroGroup, macroGroups, macroRules } from "../rust/macro-groups.ts";
-import { closesGroup, groupEnds, type Span, type Token } from "../rust/tokens.ts";
-
-/** A file's tokens without its comments. */
-export interface Code {
-  readonly tokens: readonly Token[];
-  readonly endOf: (index: number) => number;
-  readonly macros: readonly MacroGroup[];
-}
-
-export function codeOf(all: readonly Token[]): Code {
-  const tokens = all.filter(({ kind }) => kind !== "comment");
-  const endOf = groupEnds(tokens);
-  return { tokens, endOf, macros: macroGroups(tokens, endOf) };
-}
+import { type Code, type MacroGroup, macroRules } from "../rust/macro-groups.ts";
+import { closesGroup, type Span } from "../rust/tokens.ts";
 
 /** What a macro makes of the docs given to it, from least to most. */
 const [IGNORES, NEEDS_ONE, READS_TEXT] = [0, 1, 2];

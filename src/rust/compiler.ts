@@ -5,6 +5,7 @@ import type { CommandResult, Sandbox } from "../sandbox/sandbox.ts";
 import { type Diagnostic, parseDiagnostics } from "./cargo.ts";
 import type { Crate } from "./crate.ts";
 import { firstBuild, fromFirstError } from "./first-build.ts";
+import type { Toolchain } from "./toolchain.ts";
 import { RECORDER, readUnits, shellWord, type Unit } from "./units.ts";
 import { UnresolvableError, type WorkspaceOptions } from "./workspace.ts";
 
@@ -38,6 +39,7 @@ export class Compiler {
 
   private constructor(
     readonly sandbox: Sandbox,
+    readonly toolchain: Toolchain,
     /** In an order in which they can be compiled: a library comes before what uses it. */
     readonly units: readonly Unit[],
     files: Files,
@@ -61,7 +63,7 @@ export class Compiler {
         await run(sandbox, `${cargo} --all-targets --keep-going ${features}`, options.signal);
       }
       const units = await readUnits((script) => run(sandbox, script, options.signal), sandbox.folder);
-      return new Compiler(sandbox, units, crate.files, options.signal);
+      return new Compiler(sandbox, options.toolchain, units, crate.files, options.signal);
     } catch (error) {
       await sandbox.close();
       throw error;

@@ -57,3 +57,12 @@ export function withOwnLines(source: string, { start, end }: Span): Span {
 export function startOfCode(source: string): number {
   return /^\ufeff?(?:#!(?!\s*(?:\[|\/[/*])).*\r?\n)?/.exec(source)?.[0].length ?? 0;
 }
+
+/** A label on such a line has nothing else to hold on to. */
+export function isAloneOnLine(source: string, span: Span): boolean {
+  let from = span.start;
+  while (source[from - 1] === " " || source[from - 1] === "\t") from--;
+  const rest = /[ \t]*(?:\r?\n|\/[/*]|$)/y;
+  rest.lastIndex = span.end;
+  return (from === 0 || source[from - 1] === "\n" || source.startsWith("*/", from - 2)) && rest.test(source);
+}

@@ -1,4 +1,4 @@
-import { opensGroup, type Token } from "./tokens.ts";
+import { groupEnds, opensGroup, type Token } from "./tokens.ts";
 
 /** The brackets of a macro's call or definition, as indexes into comment-free tokens. */
 export interface MacroGroup {
@@ -39,4 +39,17 @@ export function macroRules(
     matcher = endOf(body) + 2;
   }
   return rules;
+}
+
+/** A file's tokens without its comments. */
+export interface Code {
+  readonly tokens: readonly Token[];
+  readonly endOf: (index: number) => number;
+  readonly macros: readonly MacroGroup[];
+}
+
+export function codeOf(all: readonly Token[]): Code {
+  const tokens = all.filter(({ kind }) => kind !== "comment");
+  const endOf = groupEnds(tokens);
+  return { tokens, endOf, macros: macroGroups(tokens, endOf) };
 }

@@ -1,9 +1,20 @@
 import type { Mutation } from "../mutation.ts";
+
 import { benignBlocks } from "./benign-blocks.ts";
 import { benignComments } from "./benign-comments.ts";
+import { deriveReorder } from "./derive-reorder.ts";
+import { explicitWhere } from "./explicit-where.ts";
+import { explicitWhereToTypeParams } from "./explicit-where-to-type-params.ts";
+import { formatCompact } from "./format-compact.ts";
+import { formatExpanded } from "./format-expanded.ts";
+import { implTraitToGeneric } from "./impl-trait-to-generic.ts";
 import { malignantBlocks } from "./malignant-blocks.ts";
 import { malignantComments } from "./malignant-comments.ts";
+
 import { removeComments } from "./remove-comments.ts";
+import { renameLifetime } from "./rename-lifetime.ts";
+import { traitBoundReorder } from "./trait-bound-reorder.ts";
+import { useReorder } from "./use-reorder.ts";
 
 /** Every built-in mutation, in the order in which `all` applies them. */
 export const MUTATIONS: readonly Mutation[] = [
@@ -11,6 +22,13 @@ export const MUTATIONS: readonly Mutation[] = [
   removeComments,
   // Control flow and expressions.
   // Signatures and items.
+  deriveReorder,
+  traitBoundReorder,
+  useReorder,
+  explicitWhereToTypeParams,
+  explicitWhere,
+  renameLifetime,
+  implTraitToGeneric,
   // Inserted comments and code.
   benignComments,
   benignBlocks,
@@ -18,4 +36,6 @@ export const MUTATIONS: readonly Mutation[] = [
   malignantBlocks,
   // Renames.
   // Layout.
+  formatExpanded,
+  formatCompact,
 ];
