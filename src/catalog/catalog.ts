@@ -10,6 +10,7 @@ import { type Crate, digestOfCrate } from "../rust/crate.ts";
 import { CATALOG_LOCK_FILE, type Lock, type LockedSample, readLock } from "./lock.ts";
 import { digestOfRecipe, type LabelSource, RECIPE_FILE, type Recipe, readRecipe } from "./recipe.ts";
 import { replay, sourceOf } from "./replay.ts";
+import { witnessOf } from "./witness.ts";
 
 export { missingLibraries } from "./system-libraries.ts";
 
@@ -80,7 +81,8 @@ export function readEntries(catalog: string = CATALOG_FOLDER): Entry[] {
   });
 }
 
-function casesOfRecipe({ advisory, crate, date, cases }: Recipe): Case[] {
+function casesOfEntry({ folder, recipe }: Entry): Case[] {
+  const { advisory, crate, date, cases } = recipe;
   return cases.map(({ id, cves, cwes, source }) => ({
     id,
     crate,
@@ -89,7 +91,7 @@ function casesOfRecipe({ advisory, crate, date, cases }: Recipe): Case[] {
     date,
     author: AUTHORS[source],
     link: `https://rustsec.org/advisories/${advisory}.html`,
-    extra: { advisory, cves },
+    extra: { advisory, cves, witness: witnessOf(folder, id)?.oracle ?? null },
   }));
 }
 
@@ -127,7 +129,7 @@ export function openCatalog(catalog: string = CATALOG_FOLDER): Dataset {
   const aboutFile = path.join(catalog, "catalog.toml");
   const about = parseTomlAs(aboutSchema, readText(aboutFile), aboutFile);
   const entries = readEntries(catalog);
-  const cases = entries.flatMap(({ recipe }) => casesOfRecipe(recipe)).sort((a, b) => (a.id < b.id ? -1 : 1));
+  const cases = entries.flatMap(casesOfEntry).sort((a, b) => (a.id < b.id ? -1 : 1));
   const listed = entries
     .flatMap((entry) =>
       entry.lock.samples.map((locked) => ({ entry, locked, sample: sampleOf(entry.recipe, locked) })),

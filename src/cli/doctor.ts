@@ -73,6 +73,11 @@ function needs(toolchainName: string | undefined): Need[] {
       neededFor: "datasets by git URL",
       find: () => versionOf("git", `Run: ${installCommand("git")}`),
     },
+    {
+      name: "valgrind",
+      neededFor: "catalog verify",
+      find: () => versionOf("valgrind", `Run: ${installCommand("valgrind")}`),
+    },
     ...LIBRARY_IDS.map((id) => {
       const { name, install, isPresent } = SYSTEM_LIBRARIES[id];
       const find = async () => ((await isPresent()) ? name : missing(`Run: ${install}`));

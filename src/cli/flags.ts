@@ -40,6 +40,7 @@ export interface FilterFlags {
   readonly year?: number;
   readonly cweTypes?: readonly string[];
   readonly since?: string;
+  readonly witnessed?: boolean;
   readonly limit?: number;
 }
 
@@ -55,11 +56,12 @@ export function addFilterFlags(command: Command): Command {
     .option("-y, --year <year>", "disclosed in this year", wholeNumber(1970, 9999))
     .option("-c, --cwe-types <cwes...>", "with one of these CWEs, such as CWE-416", listOf(String))
     .option("--since <date>", "disclosed on or after this day (YYYY-MM-DD)", isoDate)
+    .option("--witnessed", "samples of cases whose fault a witness shows")
     .option("--limit <n>", "only the first n samples", wholeNumber(1))
     .optionsGroup("Options:");
 }
 
-export function filtersOf({ level, vulnIds, year, cweTypes, since, limit }: FilterFlags): Filters {
+export function filtersOf({ level, vulnIds, year, cweTypes, since, witnessed, limit }: FilterFlags): Filters {
   const levels = level && LEVELS.filter((name) => level.includes(name) || level.includes("all"));
-  return { levels, cases: vulnIds, year, cwes: cweTypes, since, limit };
+  return { levels, cases: vulnIds, year, cwes: cweTypes, since, witnessed, limit };
 }

@@ -10,6 +10,8 @@ export interface Filters {
   readonly cwes?: readonly string[];
   /** YYYY-MM-DD; that day is included. */
   readonly since?: string;
+  /** Selects every sample that holds a case with a witness, and its twin. */
+  readonly witnessed?: boolean;
   readonly vulnerableOnly?: boolean;
   /** At most this many samples, the first in the dataset's order. */
   readonly limit?: number;
@@ -36,6 +38,8 @@ function isSince(sample: Sample, disclosed: string | undefined, since: string): 
   );
 }
 
+const hasWitness = ({ extra }: Case) => typeof extra?.witness === "string";
+
 function requireKnown(what: string, typed: readonly string[], known: readonly string[]): void {
   const stranger = typed.find((name) => !known.includes(name));
   if (stranger !== undefined) throw unknownName(what, stranger, known);
@@ -43,7 +47,7 @@ function requireKnown(what: string, typed: readonly string[], known: readonly st
 
 /** The dataset with only the samples that pass every filter. Selecting none is an error. */
 export function select(dataset: Dataset, filters: Filters): Dataset {
-  const { levels, cases, year, since, vulnerableOnly, limit } = filters;
+  const { levels, cases, year, since, witnessed, vulnerableOnly, limit } = filters;
   const cwes = filters.cwes?.map(normalCwe);
   // Twins go through a filter together, though only one of them has CWEs.
   const cwesOf = (sample: Sample) => {
@@ -57,12 +61,18 @@ export function select(dataset: Dataset, filters: Filters): Dataset {
     ...dataset.samples.flatMap((sample) => sample.cases),
   ]);
   if (cwes) requireKnown("CWE", cwes, dataset.samples.flatMap(cwesOf));
+  if (witnessed && ![...dataset.cases.values()].some(({ extra }) => extra?.witness !== undefined)) {
+    throw new InputError(
+      "--witnessed needs a dataset that names its cases' witnesses, as the catalog and its checkouts do. Drop the flag.",
+    );
+  }
   const passes = (sample: Sample) => {
     const disclosed = disclosure(casesOf(dataset, sample));
     return (
       (!levels || levels.includes(sample.level)) &&
       (!cases || sample.cases.some((id) => cases.includes(id))) &&
       (!cwes || cwesOf(sample).some((cwe) => cwes.includes(cwe))) &&
+      (!witnessed || casesOf(dataset, sample).some(hasWitness)) &&
       (!vulnerableOnly || sample.vulnerable) &&
       (year === undefined || disclosed?.startsWith(String(year))) &&
       (!since || isSince(sample, disclosed, since))

@@ -12,7 +12,7 @@ test("list has the 42 cases", async () => {
     crate: "arr",
     date: "2020-08-25",
     levels: ["crate"],
-    witness: null,
+    witness: "compile-fail",
   });
 });
 

@@ -6,6 +6,7 @@ import { bubblewrapObstacle } from "../../src/sandbox/backends.ts";
 const NEEDS = [
   { isPresent: () => findProgram("bwrap"), package: "bubblewrap" },
   { isPresent: () => findProgram("git"), package: "git" },
+  { isPresent: () => findProgram("valgrind"), package: "valgrind" },
   {
     isPresent: () => findProgram("cc"),
     package: { "apt-get": "build-essential", dnf: "gcc", pacman: "base-devel", apk: "build-base" },
