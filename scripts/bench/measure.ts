@@ -1,12 +1,20 @@
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 
-export const MIZAN = [process.execPath, fileURLToPath(new URL("../../bin/mizan.js", import.meta.url))];
+const BIN = fileURLToPath(new URL("../../bin/mizan.js", import.meta.url));
+const REPORT_PEAK =
+  'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+
+export const MIZAN = [process.execPath, BIN];
+/** The same, but it reports its peak memory. */
+export const WATCHED_MIZAN = [process.execPath, "--import", REPORT_PEAK, BIN];
 
 export interface Cost {
   readonly seconds: number;
   /** User and system time, of every process that the command started too. */
   readonly cpuSeconds: number;
+  /** Of `WATCHED_MIZAN` itself, in MiB. */
+  readonly peakMb: number;
   readonly stdout: string;
 }
 
@@ -25,7 +33,12 @@ export async function measure(command: readonly string[], setting: Setting = {})
   const [seconds = 0, user = 0, system = 0] = (stderr.split("\n").at(-1) ?? "")
     .split(" ")
     .map((field) => Number(field.replace(",", ".")));
-  return { seconds, cpuSeconds: user + system, stdout };
+  return {
+    seconds,
+    cpuSeconds: user + system,
+    peakMb: Number(/^peak (\d+)$/m.exec(stderr)?.[1]) / 1024,
+    stdout,
+  };
 }
 
 export function median(values: readonly number[]): number {

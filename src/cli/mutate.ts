@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { INDEX_FILE } from "../dataset/index-file.ts";
 import type { Protocol } from "../dataset/sample.ts";
+import type { Coverage } from "../mutate/cue-coverage.ts";
 import { LOG_FILE, type MutationLog } from "../mutate/log.ts";
 import type { Mutant } from "../mutate/mutant.ts";
 import type { Mutation } from "../mutate/mutation.ts";
@@ -79,7 +80,7 @@ function diffOf(folder: string, { original, crate, edited }: Mutant): string {
 
 const REASONS_SHOWN = 2;
 
-function formatTotals({ totals }: MutationLog): string {
+function formatTotals({ totals, cues }: MutationLog): string {
   const rows = Object.entries(totals).map(([name, { sites, declined }]) => {
     const reasons = Object.entries(declined).sort(([, a], [, b]) => b - a);
     const main = reasons.slice(0, REASONS_SHOWN).map(([reason, count]) => `${reason} (${count})`);
@@ -90,7 +91,11 @@ function formatTotals({ totals }: MutationLog): string {
       main.join("; "),
     ];
   });
-  return formatTable(["mutation", "rewritten", "declined", "mostly for"], rows);
+  const table = formatTable(["mutation", "rewritten", "declined", "mostly for"], rows);
+  if (!cues) return table;
+  const share = ({ cued, lines }: Coverage) =>
+    `${cued} of ${lines}${lines > 0 ? ` (${Math.round((100 * cued) / lines)}%)` : ""}`;
+  return `${table}\n\nLines with a cue nearby: ${share(cues.labelled)} labelled, ${share(cues.unlabelled)} unlabelled.`;
 }
 
 async function action(named: string | undefined, flags: Flags): Promise<void> {

@@ -10,6 +10,8 @@ import { formatJson } from "../platform/documents.ts";
 import { InputError } from "../platform/errors.ts";
 import { DoesNotCompile } from "../rust/compiler.ts";
 import { rustfmtVersion } from "../rust/toolchain.ts";
+import { cueCoverage } from "./cue-coverage.ts";
+import { cuedFiles } from "./cued-files.ts";
 import { type Entry, LOG_FILE, logOf, type MutationLog, outcomesOf, type Provenance } from "./log.ts";
 import { type Mutant, type MutantOptions, mutateSample } from "./mutant.ts";
 
@@ -58,7 +60,13 @@ export async function mutateDataset(
         { sample, crate: await dataset.load(sample) },
         { ...options, signal },
       );
-      return { entry: { id: sample.id, path: sample.path, outcomes: outcomesOf(mutant.steps) }, mutant };
+      const cues = options.mutations.some(({ insertsCues }) => insertsCues)
+        ? cueCoverage(cuedFiles(mutant, options.mutations))
+        : undefined;
+      return {
+        entry: { id: sample.id, path: sample.path, outcomes: outcomesOf(mutant.steps), cues },
+        mutant,
+      };
     } catch (error) {
       if (!(error instanceof DoesNotCompile)) throw error;
       return { entry: { id: sample.id, path: sample.path, error: error.message } };

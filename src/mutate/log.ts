@@ -1,4 +1,5 @@
 import type { Protocol } from "../dataset/sample.ts";
+import type { CueCoverage } from "./cue-coverage.ts";
 import { REJECTED, type Step } from "./engine.ts";
 
 export const LOG_FILE = "mizan_mutations.json";
@@ -50,8 +51,17 @@ export interface Entry {
   /** `path_to_crate`, by which the reference's keys name a sample. */
   readonly path: string;
   readonly outcomes?: Readonly<Record<string, Outcome>>;
+  readonly cues?: CueCoverage;
   /** Why the sample is left out. */
   readonly error?: string;
+}
+
+function addCoverage(parts: readonly CueCoverage[]): CueCoverage | null {
+  const sumOf = (kind: keyof CueCoverage) => ({
+    lines: parts.reduce((sum, part) => sum + part[kind].lines, 0),
+    cued: parts.reduce((sum, part) => sum + part[kind].cued, 0),
+  });
+  return parts.length > 0 ? { labelled: sumOf("labelled"), unlabelled: sumOf("unlabelled") } : null;
 }
 
 export function logOf(provenance: Provenance, entries: readonly Entry[]) {
@@ -79,6 +89,7 @@ export function logOf(provenance: Provenance, entries: readonly Entry[]) {
     totals: Object.fromEntries(
       mutations.map((name) => [name, addTallies(mutated.flatMap(([, outcomes]) => outcomes[name] ?? []))]),
     ),
+    cues: addCoverage(entries.flatMap(({ cues }) => cues ?? [])),
     samples: Object.fromEntries(mutated),
     left_out: Object.fromEntries(entries.flatMap(({ id, error }) => (error ? [[id, error] as const] : []))),
   };

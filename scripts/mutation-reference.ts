@@ -1,0 +1,17 @@
+import { MUTATIONS } from "../src/mutate/mutations/all.ts";
+
+const fenced = (code: string) => `\`\`\`rust\n${code.trimEnd()}\n\`\`\``;
+
+/** The text of docs/mutation-reference.md. A test keeps that file equal to it. */
+export function mutationReference(): string {
+  const entries = MUTATIONS.map(({ name, summary, example }) =>
+    [
+      `## ${name}`,
+      summary,
+      ...(example ? [fenced(example.before), "becomes", fenced(example.after)] : []),
+    ].join("\n\n"),
+  );
+  const introduction =
+    "Each example is the mutation's own test, with seed 1 under `blind`. `npm run docs:mutations` writes this page.\n[Mutations](mutations.md) explains how to use them.";
+  return `${["# Mutation reference", introduction, ...entries].join("\n\n")}\n`;
+}

@@ -1,0 +1,32 @@
+import type { LoadedSample } from "../dataset/sample.ts";
+import { textOf } from "../platform/files.ts";
+import { rustFiles } from "../rust/crate.ts";
+import { followSpan } from "../rust/edits.ts";
+import type { Span } from "../rust/tokens.ts";
+import type { CuedFile } from "./cue-coverage.ts";
+import type { Mutant } from "./mutant.ts";
+import type { Mutation } from "./mutation.ts";
+
+/** A mutant's files, with its cues followed through all the later edits. */
+export function cuedFiles(
+  { sample, crate, steps, edited }: Mutant & LoadedSample,
+  mutations: readonly Mutation[],
+): CuedFile[] {
+  const touched = steps.map(
+    ({ sites }) => new Set(sites.flatMap(({ edits }) => edits.map(({ file }) => file))),
+  );
+  return rustFiles(crate.files).map((file) => {
+    const editors = mutations.filter((_, at) => touched[at]?.has(file));
+    const cues = (edited.get(file) ?? []).reduce<Span[]>(
+      (earlier, change, at) => [
+        ...earlier.flatMap((cue) => followSpan(change, cue)),
+        ...(editors[at]?.insertsCues ? change.written.values() : []),
+      ],
+      [],
+    );
+    const labelledLines = sample.lines
+      .filter((label) => label.file === file)
+      .flatMap(({ spans = [] }) => spans.map(([line]) => line));
+    return { text: textOf(crate.files, file) ?? "", cues, labelledLines };
+  });
+}
