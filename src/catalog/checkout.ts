@@ -5,7 +5,7 @@ import type { Dataset } from "../dataset/sample.ts";
 import { openCatalog } from "./catalog.ts";
 
 export interface CheckoutOptions {
-  /** A dataset folder or git URL. Without it, the catalog. */
+  /** A dataset folder, Parquet file or git URL. Without it, the catalog. */
   readonly from?: string;
   /** New or empty. */
   readonly folder: string;

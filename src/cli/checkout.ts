@@ -36,7 +36,7 @@ async function action(flags: Flags): Promise<void> {
 
 export function define(command: Command): void {
   command
-    .option("--from <dataset>", "copy from a dataset folder or git URL (default: the catalog)")
+    .option("--from <dataset>", "copy from a dataset folder, Parquet file or git URL (default: the catalog)")
     .option("-o, --output <folder>", "a new or empty folder", "dataset")
     .option("--include-fixed", "write the patched twins too");
   addFilterFlags(command).action(action);

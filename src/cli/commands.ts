@@ -13,6 +13,8 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
     load: () => import("./mutate.ts"),
   },
   checkout: { summary: "Write samples and their labels to a folder", load: () => import("./checkout.ts") },
+  export: { summary: "Write a dataset or a run in another tool's format", load: () => import("./export.ts") },
+  evaluate: { summary: "The reference's spelling of export parquet", load: () => import("./evaluate.ts") },
   catalog: { summary: "List the cases of the catalog, or show one", load: () => import("./catalog.ts") },
   doctor: { summary: "Check what this machine has and lacks", load: () => import("./doctor.ts") },
 };

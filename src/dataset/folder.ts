@@ -66,7 +66,11 @@ export function openFolder(folder: string): Dataset {
     if (!lock && existsSync(lockPath)) lock = readLockFile(readFileSync(lockPath), lockPath);
     return lock;
   };
-  return { ...index, load: async (sample) => loadCrate(root, sample, index.samples, workspaceLock) };
+  return {
+    ...index,
+    folder: root,
+    load: async (sample) => loadCrate(root, sample, index.samples, workspaceLock),
+  };
 }
 
 export function requireVacant(folder: string): void {

@@ -209,7 +209,14 @@ export function toIndex({ information, cases, samples }: Omit<Dataset, "load">):
     labels: labelsSchema.parse(sample),
   });
   return {
-    general_information: { ...information, format_version: DATASET_FORMAT },
+    // The reference's tool refuses an index without these three.
+    general_information: {
+      benchmark_name: "",
+      rust_version: "",
+      dataset_version: "",
+      ...information,
+      format_version: DATASET_FORMAT,
+    },
     vulnerabilities: [...cases.values()]
       .filter(({ id }) => held.has(id))
       .map(({ id, author, link, crate, year, date, cwes, extra }) => ({

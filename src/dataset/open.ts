@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import path from "node:path";
 import { digestOfJson } from "../platform/digest.ts";
 import { digestOfCrate } from "../rust/crate.ts";
@@ -7,10 +8,13 @@ import { fetchRepository, isGitUrl } from "./git.ts";
 import { INDEX_FILE } from "./index-file.ts";
 import type { Dataset } from "./sample.ts";
 
-/** Opens a dataset by its folder, its `mizan.json` or a git URL. */
+/** Opens a dataset by its folder, its `mizan.json`, a Parquet file or a git URL. */
 export async function openDataset(source: string): Promise<Dataset> {
   if (isGitUrl(source)) return openFolder(await fetchRepository(source));
-  return openFolder(path.basename(source) === INDEX_FILE ? path.dirname(source) : source);
+  if (path.basename(source) === INDEX_FILE) return openFolder(path.dirname(source));
+  if (!statSync(source, { throwIfNoEntry: false })?.isFile()) return openFolder(source);
+  const { unpackParquet } = await import("./parquet/unpack.ts");
+  return openFolder(await unpackParquet(source));
 }
 
 /** Changes when a sample's source, labels or twin does, and not with where the dataset lies. */

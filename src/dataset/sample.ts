@@ -72,6 +72,8 @@ export interface Dataset {
   readonly information: Readonly<Record<string, unknown>>;
   readonly cases: ReadonlyMap<string, Case>;
   readonly samples: readonly Sample[];
+  /** Where it lies, if it was opened from a folder. */
+  readonly folder?: string;
   load(sample: Sample): Promise<Crate>;
 }
 

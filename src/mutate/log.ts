@@ -2,7 +2,8 @@ import type { Protocol } from "../dataset/sample.ts";
 import type { CueCoverage } from "./cue-coverage.ts";
 import { REJECTED, type Step } from "./engine.ts";
 
-export const LOG_FILE = "mizan_mutations.json";
+export { LOG_FILE } from "../dataset/split-notes.ts";
+
 const LOG_FORMAT = 1;
 
 export interface Tally {

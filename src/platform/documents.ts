@@ -1,9 +1,10 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { parse as parseWithPositions } from "@humanwhocodes/momoa";
 import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
 import { InputError, messageOf } from "./errors.ts";
+import { sizeOfInput } from "./single-file.ts";
 
 export const MAX_DOCUMENT_BYTES = 128 * 2 ** 20;
 
@@ -14,12 +15,7 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** A text file that the user named. */
 export function readText(file: string): string {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats) throw new InputError(`${file} does not exist. Check the path.`);
-  if (stats.isDirectory()) throw new InputError(`${file} is a folder, where a file is needed.`);
-  if (stats.size > MAX_DOCUMENT_BYTES) {
-    throw new InputError(`${file} is larger than the limit of ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB.`);
-  }
+  sizeOfInput(file, MAX_DOCUMENT_BYTES);
   return decodeText(readFileSync(file));
 }
 

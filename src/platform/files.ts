@@ -96,7 +96,7 @@ export function writeFiles(root: string, files: Files): void {
 }
 
 /** The folder is removed afterwards, on Ctrl-C too. */
-async function withTemporary<T>(prefix: string, use: (folder: string) => Promise<T>): Promise<T> {
+export async function withTemporary<T>(prefix: string, use: (folder: string) => Promise<T>): Promise<T> {
   const folder = mkdtempSync(prefix);
   const discard = () => rmSync(folder, { recursive: true, force: true, maxRetries: 2 });
   const forget = onExit(discard);
@@ -112,7 +112,7 @@ export function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promi
   return withTemporary(path.join(tmpdir(), "mizan-"), use);
 }
 
-const DRAFT_PREFIX = ".mizan-draft-";
+export const DRAFT_PREFIX = ".mizan-draft-";
 
 /** Absent or empty, apart from a draft that a killed process left. */
 export function isVacant(folder: string): boolean {

@@ -1,0 +1,34 @@
+import type { Command } from "commander";
+import { openCatalog } from "../catalog/catalog.ts";
+import { select } from "../dataset/filters.ts";
+import { openDataset } from "../dataset/open.ts";
+import { addFilterFlags, type FilterFlags, filtersOf } from "./flags.ts";
+import { print, printJson } from "./output.ts";
+
+interface Flags extends FilterFlags {
+  readonly output: string;
+  readonly tag?: string;
+  readonly json?: boolean;
+}
+
+async function action(source: string | undefined, flags: Flags): Promise<void> {
+  const { writeParquet } = await import("../dataset/parquet/write.ts");
+  const dataset = select(source === undefined ? openCatalog() : await openDataset(source), filtersOf(flags));
+  await writeParquet(flags.output, dataset, flags.tag);
+  if (flags.json) printJson({ file: flags.output, samples: dataset.samples.map(({ id }) => id) });
+  else print(`Wrote ${dataset.samples.length} samples to ${flags.output}.`);
+}
+
+/** Without `otherwise`, no dataset means the catalog. */
+export function defineParquetExport(command: Command, otherwise?: string): void {
+  command
+    .description("Write a dataset as one Parquet file in the reference's schema")
+    .argument(
+      "[dataset]",
+      `a dataset folder, Parquet file or git URL${otherwise ? "" : " (default: the catalog, both twins)"}`,
+      otherwise,
+    )
+    .option("-o, --output <file>", "a new file", "dataset.parquet")
+    .option("-t, --tag <name>", "the name of the split (default: the dataset's own)");
+  addFilterFlags(command).action(action);
+}

@@ -1,0 +1,116 @@
+import { brotliDecompressSync, gunzipSync } from "node:zlib";
+import {
+  asyncBufferFromFile,
+  type Compressors,
+  parquetMetadataAsync,
+  parquetReadObjects,
+  parquetSchema,
+  type RowGroup,
+} from "hyparquet";
+import { z } from "zod";
+import { describeIssues } from "../../platform/documents.ts";
+import { InputError, messageOf } from "../../platform/errors.ts";
+import { unzstd } from "../../platform/zstd.ts";
+import { innerPath } from "../index-file.ts";
+import { LEVELS } from "../sample.ts";
+import { COLUMNS, REFERENCE_COLUMNS } from "./schema.ts";
+
+const MAX_ROWS = 100_000;
+const MAX_GROUP_BYTES = 2 ** 30;
+/** Of one column in one row group. A run of equal values takes almost no bytes. */
+const MAX_VALUES = 5_000_000;
+
+const COMPRESSORS: Compressors = {
+  ZSTD: unzstd,
+  GZIP: (page, maxOutputLength) => gunzipSync(page, { maxOutputLength }),
+  BROTLI: (page, maxOutputLength) => brotliDecompressSync(page, { maxOutputLength }),
+};
+
+/** The default would drop a byte order mark, and so shift the columns of a file's first line. */
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const PARSERS = { stringFromBytes: (bytes?: Uint8Array) => bytes && decoder.decode(bytes) };
+
+const integer = z.union([z.bigint().transform(Number), z.number()]).pipe(z.int());
+
+/** Tools without a map type, such as Polars, save one as a list of pairs. */
+function byFile<T>(value: z.ZodType<T>) {
+  const pairs = z
+    .array(z.object({ key: z.string(), value: z.array(value) }))
+    .transform((entries) => Object.fromEntries(entries.map(({ key, value }) => [key, value])));
+  return z.union([pairs, z.record(z.string(), z.array(value))]);
+}
+
+const rowSchema = z.object({
+  sample_id: innerPath,
+  vuln_id: z.string(),
+  crate_name: z.string().nullish(),
+  granularity: z.enum(LEVELS),
+  year: integer.nullish(),
+  is_vulnerable: z.boolean(),
+  cwe_type: z.array(z.string()).nullish(),
+  vulnerable_functions: byFile(z.string()).nullish(),
+  vulnerable_lines: byFile(integer).nullish(),
+  files: z.array(z.object({ path: innerPath, content: z.string() })),
+  mizan_sample: z.string().nullish(),
+  mizan_files: z.array(z.object({ path: z.string(), content: z.instanceof(Uint8Array) })).nullish(),
+});
+
+export type Row = z.infer<typeof rowSchema>;
+
+export interface Table {
+  readonly metadata: ReadonlyMap<string, string>;
+  /** One row group at a time. */
+  groups(): AsyncIterable<readonly Row[]>;
+}
+
+function isTooLarge({ columns }: RowGroup): boolean {
+  const chunks = columns.flatMap(({ meta_data }) => meta_data ?? []);
+  return (
+    chunks.reduce((sum, chunk) => sum + chunk.total_uncompressed_size, 0n) > MAX_GROUP_BYTES ||
+    chunks.some(({ num_values }) => num_values > MAX_VALUES)
+  );
+}
+
+/** Checks the footer, which is enough to refuse a file that is cut short, foreign or too large. */
+export async function openTable(name: string): Promise<Table> {
+  const unreadable = (error: unknown): never => {
+    throw new InputError(
+      `${name} cannot be read as Parquet (${messageOf(error)}). A dataset is a folder, a git URL or a whole Parquet file; if this one was cut short or is a Git LFS pointer, fetch it again.`,
+    );
+  };
+  const file = await asyncBufferFromFile(name);
+  const metadata = await parquetMetadataAsync(file).catch(unreadable);
+  const present = parquetSchema(metadata).children.map(({ element }) => element.name);
+  const missing = Object.keys(REFERENCE_COLUMNS).filter((column) => !present.includes(column));
+  if (missing.length > 0) {
+    throw new InputError(
+      `${name} is not a dataset: it has no column ${missing.join(", ")}. "mizan export parquet" writes one.`,
+    );
+  }
+  if (metadata.num_rows > MAX_ROWS) {
+    throw new InputError(`${name} has more than the limit of ${MAX_ROWS} rows. Split it.`);
+  }
+  if (metadata.row_groups.some(isTooLarge)) {
+    throw new InputError(
+      `${name} has a row group over the limit of ${MAX_GROUP_BYTES / 2 ** 20} MiB or ${MAX_VALUES} values. Save it with a smaller row_group_size.`,
+    );
+  }
+  const columns = present.filter((column) => Object.hasOwn(COLUMNS, column));
+  const options = { file, metadata, columns, compressors: COMPRESSORS, parsers: PARSERS, utf8: false };
+  return {
+    metadata: new Map(metadata.key_value_metadata?.map(({ key, value }) => [key, value ?? ""])),
+    async *groups() {
+      let rowEnd = 0;
+      for (const { num_rows } of metadata.row_groups) {
+        const rowStart = rowEnd;
+        rowEnd += Number(num_rows);
+        const rows = await parquetReadObjects({ ...options, rowStart, rowEnd }).catch(unreadable);
+        yield rows.map((row, at) => {
+          const { data, error } = rowSchema.safeParse(row);
+          if (error) throw new InputError(`${name}, row ${rowStart + at + 1}: ${describeIssues(error)}`);
+          return data;
+        });
+      }
+    },
+  };
+}
