@@ -146,6 +146,11 @@ export class FreshNames {
     return name;
   }
 
+  /** The new name for an old one. A leading underscore stays, since it tells the lints that it may go unused. */
+  replacing(kind: NameKind, old: string): string {
+    return (old.startsWith("_") ? "_" : "") + this.shared(kind, old);
+  }
+
   #count(form: string): number {
     const count = this.#counts.get(form) ?? 0;
     this.#counts.set(form, count + 1);

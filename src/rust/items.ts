@@ -73,8 +73,7 @@ function namesOf(kind: ItemKind, header: readonly Token[]): Pick<Item, "name" | 
 }
 
 /** The items of a file in order, those written inside macros included. */
-export function itemsOf(source: string): Item[] {
-  const tokens = codeTokens(source);
+export function itemsOf(source: string, tokens: readonly Token[] = codeTokens(source)): Item[] {
   const endOf = groupEnds(tokens);
   const items: Item[] = [];
   const open: Item[] = [];

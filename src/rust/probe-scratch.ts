@@ -5,7 +5,7 @@ import { applyEdits, type Edit, insert, respell } from "./edits.ts";
 import type { ItemKind } from "./items.ts";
 import { firstWhere } from "./lines.ts";
 import { findInHeader } from "./signature.ts";
-import { codeTokens, groupEnds, type Span, type Token } from "./tokens.ts";
+import { codeTokens, groupEnds, type Span, type Token, unraw } from "./tokens.ts";
 
 /** Something named that can take an attribute: not an impl, nor a member of a trait's impl. */
 export interface Definition extends Span {
@@ -32,8 +32,6 @@ export const MARK = "mizan-probe-";
 const COPY_SUFFIX = "_mizan_copy";
 /** rustc quotes the whole line in every warning, so longer lines are broken up. */
 const LONGEST_LINE = 400;
-
-export const unraw = (word: string) => word.replace(/^r#/, "");
 
 /** An item may be deprecated only once, so the crate's own attributes give way. */
 function withoutDeprecations(content: readonly Token[]): Edit[] {

@@ -4,9 +4,9 @@ import { type Compiler, isError } from "./compiler.ts";
 import { allSpans, offsetFinder, withCallSites } from "./diagnostic-spans.ts";
 import { type Item, itemsOf } from "./items.ts";
 import { firstWhere } from "./lines.ts";
-import { type Definition, MARK, type Origin, type Scratch, scratchOf, unraw } from "./probe-scratch.ts";
+import { type Definition, MARK, type Origin, type Scratch, scratchOf } from "./probe-scratch.ts";
 import { findInHeader } from "./signature.ts";
-import { codeTokens, groupEnds, type Span } from "./tokens.ts";
+import { codeTokens, groupEnds, type Span, unraw } from "./tokens.ts";
 import type { Unit } from "./units.ts";
 
 export type { Definition };

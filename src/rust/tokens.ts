@@ -76,3 +76,13 @@ export function groupEnds(tokens: readonly Token[]): (index: number) => number {
   });
   return (index) => ends[index] ?? index;
 }
+
+/** `r#name` and `name` are one name. */
+export function unraw(word: string): string {
+  return word.startsWith("r#") ? word.slice(2) : word;
+}
+
+/** Everything in any text that could be a name, without `r#`. A format string's `0width$` holds `width`. */
+export function wordsIn(text: string): string[] {
+  return text.match(new RegExp(`(?!r#)${WORD}`, "gu")) ?? [];
+}

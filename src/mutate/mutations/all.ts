@@ -2,6 +2,8 @@ import type { Mutation } from "../mutation.ts";
 
 import { benignBlocks } from "./benign-blocks.ts";
 import { benignComments } from "./benign-comments.ts";
+import { benignRenameFn } from "./benign-rename-fn.ts";
+import { benignRenameVar } from "./benign-rename-var.ts";
 import { deriveReorder } from "./derive-reorder.ts";
 import { explicitWhere } from "./explicit-where.ts";
 import { explicitWhereToTypeParams } from "./explicit-where-to-type-params.ts";
@@ -10,7 +12,8 @@ import { formatExpanded } from "./format-expanded.ts";
 import { implTraitToGeneric } from "./impl-trait-to-generic.ts";
 import { malignantBlocks } from "./malignant-blocks.ts";
 import { malignantComments } from "./malignant-comments.ts";
-
+import { malignantRenameFn } from "./malignant-rename-fn.ts";
+import { malignantRenameVar } from "./malignant-rename-var.ts";
 import { removeComments } from "./remove-comments.ts";
 import { renameLifetime } from "./rename-lifetime.ts";
 import { traitBoundReorder } from "./trait-bound-reorder.ts";
@@ -35,6 +38,10 @@ export const MUTATIONS: readonly Mutation[] = [
   malignantComments,
   malignantBlocks,
   // Renames.
+  benignRenameFn,
+  benignRenameVar,
+  malignantRenameFn,
+  malignantRenameVar,
   // Layout.
   formatExpanded,
   formatCompact,

@@ -1,0 +1,96 @@
+import { type Edit, insert, respell } from "../rust/edits.ts";
+import { callsUnknownMacro } from "../rust/known-macros.ts";
+import { type Local, localsOf, type Surroundings } from "../rust/scopes.ts";
+import type { SyntaxNode } from "../rust/syntax.ts";
+import { codeTokens, unraw } from "../rust/tokens.ts";
+import { CrateMacros, codeIn, expectedInPanics } from "./crate-macros.ts";
+import { onceEach } from "./enclosing.ts";
+import { type Declined, decline, type MutationContext, type Site } from "./mutation.ts";
+import { FreshNames, type Tone } from "./names.ts";
+import type { SourceFile } from "./source-file.ts";
+
+/** By tokens where possible, so that items inside macros count. */
+function itemNames(sources: readonly SourceFile[]) {
+  const [constants, items] = [new Set<string>(), new Set<string>()];
+  for (const source of sources) {
+    const { tokens } = codeIn(source);
+    let isImport = false;
+    for (const [at, { text }] of tokens.entries()) {
+      const [before, after] = [tokens[at - 1]?.text ?? "", tokens[at + 1]?.text];
+      const keyword = before === "mut" || before === "ref" ? tokens[at - 2]?.text : before;
+      isImport = text === "use" || (isImport && text !== ";");
+      if (keyword === "const" || keyword === "static" ? after === ":" : keyword === "struct" && after !== "{")
+        constants.add(unraw(text));
+      if (before === "fn" || (isImport && after !== ":")) items.add(unraw(text));
+    }
+    for (const variant of source.text.includes("enum") ? source.root.find("enum_variant") : [])
+      constants.add(unraw(variant.field("name")?.text ?? ""));
+  }
+  return { constants, items };
+}
+
+function surroundingsOf(context: MutationContext): Surroundings {
+  const macros = new CrateMacros(context.sources);
+  const { constants, items } = itemNames(context.sources);
+  const expected = expectedInPanics(context);
+  return {
+    edition: context.edition,
+    parse: context.parse,
+    macroKind(path) {
+      const [name = "", ...modules] = path.split(/\s*::\s*/).reverse();
+      const isUnder = (roots: RegExp) => modules.every((module) => roots.test(module));
+      if (macros.isKnown(name) && isUnder(/^(|std|core|alloc|ptr|pin|task|log|tracing)$/)) return "known";
+      return macros.takesExpressions(name) && isUnder(/^(crate|self|super)$/) ? "expressions" : undefined;
+    },
+    isConstant: (name) => constants.has(name),
+    isItem: (name) => items.has(name),
+    isExpectedInPanic: (name) => expected.has(name),
+  };
+}
+
+/** Bindings for other languages, test fixtures and `instrument` all go by the names of parameters. */
+const isUnderMacro: (item: SyntaxNode) => boolean = onceEach(
+  (item: SyntaxNode) =>
+    item.attributes.some((attribute) => {
+      const content = codeTokens(attribute.child("attribute")?.text ?? "");
+      return callsUnknownMacro(content) || content.some(({ text }) => text === "instrument");
+    }) ||
+    (item.parent !== undefined && isUnderMacro(item.parent)),
+);
+
+function reasonToKeep({ owner, occurrences, doubt }: Local, source: SourceFile): string | undefined {
+  if (!occurrences.every((occurrence) => source.isParsed(occurrence)))
+    return "syntax that the parser cannot read";
+  return doubt ?? (isUnderMacro(owner) ? "under an attribute macro" : undefined);
+}
+
+function editsOf({ occurrences }: Local, source: SourceFile, to: string): Edit[] {
+  return occurrences.flatMap(({ start, end, fieldAt }) => [
+    ...(fieldAt === undefined ? [] : [insert(fieldAt, `${source.text.slice(start, end)}: `)]),
+    respell({ start, end }, to),
+  ]);
+}
+
+/** A site is one name in one function. Throughout the crate, the same old name gets the same new one. */
+export function* renameLocals(context: MutationContext, tone: Tone): Iterable<Site | Declined> {
+  const sources = context.sources.filter(({ places }) => places?.length !== 0);
+  if (sources.length === 0) return;
+  const crate = surroundingsOf(context);
+  const names = FreshNames.of(context, tone);
+  for (const source of sources) {
+    const edition = source.units[0]?.edition ?? crate.edition;
+    for (const local of localsOf(source.root, { ...crate, edition })) {
+      if (!local.occurrences.some(({ start }) => source.isNearPlace(start))) continue;
+      const reason = reasonToKeep(local, source);
+      if (reason) {
+        yield decline(reason);
+        continue;
+      }
+      const to = names.replacing("local", local.name);
+      yield {
+        edits: editsOf(local, source, to).map((edit) => ({ ...edit, file: source.path })),
+        renames: { from: local.name, to, kind: "local" },
+      };
+    }
+  }
+}
