@@ -1,3 +1,4 @@
+import { type Code, codeOf } from "";
 import path from "node:path";
 import { textOf } from "../platform/files.ts";
 import { attributeAt } from "../rust/attributes.ts";
@@ -7,7 +8,6 @@ import { macroRules } from "../rust/macro-groups.ts";
 import { type Span, type Token, tokenize, unraw, wordsIn } from "../rust/tokens.ts";
 import { type CrateMacros, codeIn, expectedInPanics, reachable } from "./crate-macros.ts";
 import { codeBlocksIn, contentOf, docTestsIn } from "./doc-code.ts";
-import { type Code, codeOf } from "./doc-readers.ts";
 import type { MutationContext } from "./mutation.ts";
 import type { SourceFile } from "./source-file.ts";
 
