@@ -1,10 +1,9 @@
-import { type Code, codeOf } from "";
 import path from "node:path";
 import { textOf } from "../platform/files.ts";
 import { attributeAt } from "../rust/attributes.ts";
 import { splitAtCommas } from "../rust/cfg.ts";
 import { rustFiles } from "../rust/crate.ts";
-import { macroRules } from "../rust/macro-groups.ts";
+import { type Code, codeOf, macroRules } from "../rust/macro-groups.ts";
 import { type Span, type Token, tokenize, unraw, wordsIn } from "../rust/tokens.ts";
 import { type CrateMacros, codeIn, expectedInPanics, reachable } from "./crate-macros.ts";
 import { codeBlocksIn, contentOf, docTestsIn } from "./doc-code.ts";
