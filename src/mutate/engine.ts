@@ -29,6 +29,9 @@ export interface Step {
 
 function uncheckedReason(site: Site, stage: Stage): string | undefined {
   for (const edit of site.edits) {
+    // A site may indent a block that holds unchecked code.
+    if (edit.start === edit.end && edit.parts.every((part) => typeof part === "string" && !part.trim()))
+      continue;
     const source = stage.sources.get(edit.file);
     if (!source?.isCompiled(edit)) return "not compiled here";
     if (!source.isParsed(edit)) return "syntax that the parser cannot read";

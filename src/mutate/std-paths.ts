@@ -100,9 +100,9 @@ export function stdPath(
   const name = path.split("::").at(-1) ?? path;
   if ((PRELUDE.has(path) || path.endsWith("!")) && isFree(name)) return name;
   const library = hasStd ? "std" : "core";
-  // In the 2015 edition `::core` is there only while `no_std` applies, so the relative form is the surer.
+  // In the 2015 edition `::core` is there only while `no_std` applies, which may depend on a feature.
+  const mayLackRoot = context.edition === "2015" && !hasStd;
   const isRelative =
-    isFree(library) &&
-    (context.edition === "2015" || !isDenied(context, source, node, "unused_qualifications"));
+    isFree(library) && (mayLackRoot || !isDenied(context, source, node, "unused_qualifications"));
   return `${isRelative ? "" : "::"}${library}::${path}`;
 }

@@ -1,0 +1,85 @@
+import { asCall, expressionOf, outcomesOf } from "../rust/expressions.ts";
+import { STD_MACROS } from "../rust/known-macros.ts";
+import type { SyntaxNode } from "../rust/syntax.ts";
+import { onceEach } from "./enclosing.ts";
+import type { MutationContext } from "./mutation.ts";
+import type { SourceFile } from "./source-file.ts";
+
+const declarations = onceEach(({ sources }: MutationContext) => {
+  const found = new Map<string, { source: SourceFile; start: number }[]>();
+  for (const source of sources) {
+    for (const { 1: name = "", index: start } of source.text.matchAll(
+      /\b(?:fn\s+|macro_rules\s*!\s*)(\w+)/g,
+    )) {
+      const key = source.text[start] === "m" ? `${name}!` : name;
+      found.get(key)?.push({ source, start }) ?? found.set(key, [{ source, start }]);
+    }
+  }
+  return found;
+});
+
+/** Whether the crate has a function, method or macro (`name!`) of this name. */
+export function declares(context: MutationContext, name: string): boolean {
+  return declarations(context).has(name);
+}
+
+/** Asks whether any of the crate's functions of some name passes `test`. Types are unknown, so a name is all. */
+export function anyFunction(
+  test: (declaration: SyntaxNode) => boolean,
+): (context: MutationContext, name: string) => boolean {
+  const answersIn = onceEach((_: MutationContext) => new Map<string, boolean>());
+  return (context, name) => {
+    const answers = answersIn(context);
+    const answer =
+      answers.get(name) ??
+      (declarations(context).get(name) ?? []).some(({ source, start }) => {
+        const { parent } = source.root.covering({ start, end: start + 2 });
+        return parent?.type.startsWith("function_") && test(parent);
+      });
+    answers.set(name, answer);
+    return answer;
+  };
+}
+
+const VALUE_MACROS = new Set(
+  `${[...STD_MACROS].join(" ")} cfg concat stringify env option_env file line column module_path include_str
+  include_bytes dbg`.split(/\s+/),
+);
+
+export function macroName(node: SyntaxNode): string | undefined {
+  const path = node.type === "macro_invocation" ? node.field("macro") : undefined;
+  return (path?.field("name") ?? path)?.text;
+}
+
+/** Any macro but the standard ones that give a value may expand to a place, a `let`, an item or several statements. */
+export function isOpaqueMacro(context: MutationContext, node: SyntaxNode): boolean {
+  const name = macroName(node);
+  if (name === undefined) return false;
+  const isForeign = /^(?!(::)?(std|core|alloc)::).+::/.test(node.field("macro")?.text ?? "");
+  return isForeign || name === "thread_local" || !VALUE_MACROS.has(name) || declares(context, `${name}!`);
+}
+
+const NEVER_RETURNING =
+  /^(abort|exit|unreachable_unchecked|handle_alloc_error|resume_unwind|panic_any|(panic|unreachable|unimplemented|todo)!)$/;
+
+const returnsNever = anyFunction((declaration) => declaration.field("return_type")?.type === "never_type");
+
+/** Whether control plainly never gets past it, so that code added after it would be unreachable. */
+export function diverges(context: MutationContext, statement: SyntaxNode): boolean {
+  const node = expressionOf(statement);
+  if (/^(return|break|continue)_expression$/.test(node.type)) return true;
+  if (node.type === "loop_expression") {
+    const leavesIt = (exit: SyntaxNode) =>
+      exit.child("label")
+        ? exit.child("label")?.text === node.child("label")?.text
+        : exit.ancestor("loop_expression", "while_expression", "for_expression") === node;
+    return !node.find("break_expression").some(leavesIt);
+  }
+  if (node.type === "block")
+    return !node.child("label") && node.named.slice(-1).some((last) => diverges(context, last));
+  if (node.type === "if_expression" && !node.field("alternative")) return false;
+  const name = asCall(node)?.name ?? `${macroName(node) ?? ""}!`;
+  const outcomes = outcomesOf(node);
+  if (outcomes) return outcomes.every((outcome) => diverges(context, outcome));
+  return NEVER_RETURNING.test(name) || returnsNever(context, name);
+}

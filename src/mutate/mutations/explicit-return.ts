@@ -1,0 +1,43 @@
+import { rebuild } from "../../rust/edits.ts";
+import { expressionOf, statementOf, tailOf } from "../../rust/expressions.ts";
+import type { SyntaxNode } from "../../rust/syntax.ts";
+import { diverges, isOpaqueMacro } from "../callees.ts";
+import { isDenied } from "../lint-levels.ts";
+import { decline, defineMutation } from "../mutation.ts";
+import { mayLeaveTemporary } from "../temporaries.ts";
+
+export const explicitReturn = defineMutation({
+  name: "explicit-return",
+  summary: "Puts `return` before the expression that ends a function.",
+  example: {
+    before: `pub fn double(n: i32) -> i32 {
+    n * 2
+}
+`,
+    after: `pub fn double(n: i32) -> i32 {
+    return n * 2;
+}
+`,
+  },
+  *rewrite(source, context) {
+    for (const node of source.root.find("function_item")) {
+      const [result, body] = [node.field("return_type"), node.field("body")];
+      const tail = body && tailOf(body);
+      if (!body || !tail || !result || /^(unit|never)_type$/.test(result.type) || diverges(context, tail))
+        continue;
+      const isMacro = isOpaqueMacro(context, tail);
+      const lint = isMacro ? "unreachable_code" : tail.type === "block" && "unused_braces";
+      if (statementOf(tail)?.attributes.length) yield decline("the last expression has an attribute");
+      else if (isMacro && tail.text.endsWith("}")) yield decline("a macro may expand to statements");
+      else if (lint && isDenied(context, source, tail, lint)) yield decline("a lint denies it");
+      else {
+        // Before the 2024 edition a tail's temporaries outlive the locals. Without a semicolon they still do.
+        const mayBind = (part: SyntaxNode) =>
+          part.type === "let_declaration" || isOpaqueMacro(context, expressionOf(part));
+        const keepsTail =
+          context.edition < "2024" && body.named.some(mayBind) && mayLeaveTemporary(context, tail);
+        yield rebuild(tail, ["return ", tail, keepsTail ? "" : ";"]);
+      }
+    }
+  },
+});
