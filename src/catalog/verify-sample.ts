@@ -9,7 +9,7 @@ import type { Mount } from "../sandbox/sandbox.ts";
 import { missingLibraries } from "./system-libraries.ts";
 import { confirmLabelsCompiled } from "./verify-labels.ts";
 import type { Subject } from "./verify-subjects.ts";
-import { type Oracle, type Program, programsOf, withExports } from "./witness.ts";
+import { type Oracle, type Program, withExports } from "./witness.ts";
 import { miriMount } from "./witness-oracles.ts";
 import { followRenames } from "./witness-renames.ts";
 import { Trials } from "./witness-trial.ts";
@@ -18,7 +18,7 @@ export const CHECKS = ["source", "build", "labels", "witness", "control"] as con
 
 export interface Check {
   readonly check: (typeof CHECKS)[number];
-  /** For a witness or a control. */
+  /** For a witness or a control: its case, or the advisory of another bug. */
   readonly case?: string;
   readonly oracle?: Oracle;
   readonly expected?: Program["expected"];
@@ -53,7 +53,7 @@ interface Built {
 
 async function build(
   stored: LoadedSample,
-  { witnesses }: Subject,
+  { programs }: Subject,
   { mutations, seed, ...workspace }: SubjectOptions,
 ): Promise<Built> {
   const lacking = await missingLibraries(stored.sample);
@@ -73,6 +73,7 @@ async function build(
         })
       : undefined;
   const { sample, crate } = mutant ?? stored;
+  const witnesses = programs.map(({ witness }) => witness);
   const { library = "" } = rootsOf(readManifest(crate.files, sample.id), crate.files);
   const compiler = await Compiler.open(
     { ...crate, files: withExports(crate.files, library, witnesses) },
@@ -87,8 +88,8 @@ async function build(
 
 /** Every check of one crate in one split, from one build. What a failure prevents is listed as unchecked. */
 export async function verifySubject(subject: Subject, options: SubjectOptions): Promise<Check[]> {
+  const { programs } = subject;
   const { vulnerable } = subject.sample;
-  const programs = subject.witnesses.flatMap((one) => programsOf(one, vulnerable ? "vulnerable" : "patched"));
   const planned: Planned[] = [
     { check: "source" },
     { check: "build" },

@@ -7,17 +7,18 @@ import { digestOfCrate } from "../rust/crate.ts";
 import { formatManifest } from "../rust/manifest.ts";
 import type { Entry } from "./catalog.ts";
 import { CARGO_LOCKS } from "./locking.ts";
+import { bugsIn } from "./recipe.ts";
 import { replay, sourceOf } from "./replay.ts";
 import { planTwins } from "./twins.ts";
 import { confirmLabelsPlaced } from "./verify-labels.ts";
-import { readWitnesses, type Witness } from "./witness.ts";
+import { type Program, programsOf, readWitnesses } from "./witness.ts";
 
 /** A crate to verify: a sample, or a patched release that the catalog leaves out. */
 export interface Subject {
   readonly sample: Sample;
   readonly isLeftOut: boolean;
-  /** Those of the cases that it holds or is the twin of. */
-  readonly witnesses: readonly Witness[];
+  /** From the witnesses of the cases that it holds or is the twin of and, at crate level, of the other bugs. */
+  readonly programs: readonly Program[];
   /** Rejects unless the release has its checksum and the sample is what its lock and its recipe say. */
   load(): Promise<LoadedSample>;
 }
@@ -47,10 +48,17 @@ async function storedSample(dataset: Dataset, { recipe }: Entry, sample: Sample)
 /** The subjects of one advisory among the samples of `dataset`. */
 export function subjectsOf(entry: Entry, dataset: Dataset): Subject[] {
   const { witnesses } = readWitnesses(entry.folder);
+  const programsFor = ({ vulnerable, level, cases }: Sample) => {
+    const side = vulnerable ? "vulnerable" : "patched";
+    const held = bugsIn(entry.recipe, side).map(({ id }) => id);
+    return witnesses
+      .filter(({ id }) => level === "crate" || cases.includes(id))
+      .flatMap((witness) => programsOf(witness, side, held.includes(witness.id)));
+  };
   const subject = (sample: Sample, isLeftOut: boolean): Subject => ({
     sample,
     isLeftOut,
-    witnesses: witnesses.filter(({ id }) => sample.cases.includes(id)),
+    programs: programsFor(sample),
     load: () => (isLeftOut ? patchedRelease(entry, sample) : storedSample(dataset, entry, sample)),
   });
   const samples = dataset.samples.filter(({ id }) => entry.lock.samples.some((own) => own.id === id));

@@ -74,9 +74,9 @@ function worstOf(results: readonly { readonly status: Status }[]): Status {
 function evidenceOf({ folder, recipe }: Entry): Pick<CaseResult, "id" | "witness" | "reason">[] {
   const { witnesses, reasons } = readWitnesses(folder);
   const [file, ids] = [path.join(folder, WITNESSES_FILE), caseIdsOf(recipe)];
-  const stranger = [...witnesses.map(({ id }) => id), ...reasons.keys()].find((id) => !ids.includes(id));
-  if (stranger)
-    throw new InputError(`${file}: the recipe has no case ${stranger}. It has ${ids.join(", ")}.`);
+  const known = [...ids, ...recipe.other_bugs.map(({ advisory }) => advisory)];
+  const stranger = [...witnesses.map(({ id }) => id), ...reasons.keys()].find((id) => !known.includes(id));
+  if (stranger) throw new InputError(`${file}: the recipe has no ${stranger}. It has ${known.join(", ")}.`);
   return ids.map((id) => {
     const [witness, reason] = [witnesses.find((one) => one.id === id), reasons.get(id)];
     if (!witness && !reason)

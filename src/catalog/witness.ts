@@ -60,11 +60,11 @@ const entrySchema = z.discriminatedUnion("oracle", [
 
 const fileSchema = z.strictObject({
   format: formatVersion(1),
-  witnesses: z.record(z.string().regex(/^vuln-\d{4}$/), entrySchema),
+  witnesses: z.record(z.string().regex(/^[\w-]+$/), entrySchema),
 });
 
 export type Witness = Exclude<z.infer<typeof entrySchema>, { oracle: "none" }> & {
-  /** Its case. */
+  /** Its case, or the advisory of one of the recipe's other bugs. */
   readonly id: string;
   readonly source: string;
 };
@@ -107,7 +107,7 @@ export interface Program {
  * One source gives them all: `cfg(control)` selects the harmless use of the same API, and `cfg(patched)`
  * spells a call that the fix renamed or retyped.
  */
-export function programsOf(witness: Witness, side: Side): Program[] {
+export function programsOf(witness: Witness, side: Side, holdsBug = side === "vulnerable"): Program[] {
   const { source } = witness;
   const runs = witness.oracle !== "compile-fail";
   const args = [
@@ -119,7 +119,13 @@ export function programsOf(witness: Witness, side: Side): Program[] {
   const outcomes = runs
     ? ({ vulnerable: "fails", patched: "passes" } as const)
     : ({ vulnerable: "passes", patched: "rejected" } as const);
-  const main: Program = { witness, role: "witness", source, args, expected: outcomes[side] };
+  const main: Program = {
+    witness,
+    role: "witness",
+    source,
+    args,
+    expected: outcomes[holdsBug ? "vulnerable" : "patched"],
+  };
   if (!witness.control) return [main];
   return [main, { witness, role: "control", source, args: [...args, "--cfg=control"], expected: "passes" }];
 }

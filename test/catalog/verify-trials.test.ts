@@ -171,6 +171,6 @@ test("labels on code that is not compiled are named", async () => {
     functions: ["pub fn first(&self) -> u8", "fn never()"].map((signature) => ({ file, signature })),
   };
   await expect(confirmLabelsCompiled({ sample, crate }, compiler)).rejects.toThrow(
-    /not compiled:\nsrc\/lib.rs:8\nsrc\/unread.rs:1\nsrc\/lib.rs: fn never\(\)$/,
+    /not compiled:\nsrc\/lib.rs:8: cfg.*\nsrc\/unread.rs:1: no target.*\nsrc\/lib.rs: fn never\(\): no macro.*$/,
   );
 });

@@ -32,7 +32,7 @@ test("every case has a witness or says why not, and one without a fix has a cont
   for (const { folder, recipe } of entries) {
     const { witnesses, reasons } = readWitnesses(folder);
     const listed = [...witnesses.map(({ id }) => id), ...reasons.keys()];
-    expect(listed.sort()).toEqual(recipe.cases.map(({ id }) => id).sort());
+    expect(listed).toEqual(expect.arrayContaining(recipe.cases.map(({ id }) => id)));
     for (const { id, control, source } of witnesses) {
       expect(control || recipe.patched !== undefined, id).toBe(true);
       expect(/cfg!?\((not\()?control/.test(source), id).toBe(control);
@@ -54,7 +54,7 @@ test("valgrind, compile-fail and a patched release that is left out", async () =
     "catalog verify -l crate -v vuln-0015 vuln-0039".split(" "),
   );
   expect(stderr).toContain("sample-10039-crate (left out of the catalog, vanilla): passed");
-  expect(stdout).toMatch(/witness +8 +0 +0\ncontrol +2 +0 +0/);
+  expect(stdout).toMatch(/witness +14 +0 +0\ncontrol +2 +0 +0/);
   expect(stdout).toContain("in 4 of 4 cases");
   expect(exitCode).toBe(0);
 });
@@ -108,7 +108,7 @@ test.each([
   [() => "format = 1\n[witnesses]\n", /lacks vuln-0011/],
   [(text) => text.replace("format = 1", "format = 2"), /upgrade mizan/],
   [(text) => text.replace('fails_with = "', 'fails_with = "('), /fails_with: Invalid regular expression/],
-  [(text) => `${text}[witnesses.vuln-0012]\noracle = "none"\nreason = "None."`, /has no case vuln-0012/],
+  [(text) => `${text}[witnesses.vuln-0012]\noracle = "none"\nreason = "None."`, /has no vuln-0012/],
 ])("a faulty witnesses.toml is refused (%#)", async (change, message) => {
   await expect(verifyCatalog({ catalog: catalogWith("witnesses.toml", change) })).rejects.toThrow(message);
 });

@@ -1,0 +1,5 @@
+pub fn step_past_the_end() {
+    let mut input = sample::AsciiStr::new(b"1");
+    #[cfg(not(control))]
+    input.step_by(64);
+}
