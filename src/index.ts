@@ -15,6 +15,8 @@ export {
 } from "./mutate/mutation.ts";
 export type { SourceFile } from "./mutate/source-file.ts";
 export { FailureError, InputError, MissingToolError, MizanError } from "./platform/errors.ts";
+export { type ReduceOptions, type Reduction, reduce } from "./reduce/reduce.ts";
+export type { KeptLine, ReducedLevel } from "./reduce/roots.ts";
 export { type AnswersScore, scoreAnswers } from "./run/grade.ts";
 export { type MutateOptions, mutate } from "./run/mutate.ts";
 export { type EntrantResult, type RunResults, scoreRun } from "./run/results.ts";

@@ -12,6 +12,7 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
     summary: "Rewrite a dataset or a crate, keeping its behaviour and labels",
     load: () => import("./mutate.ts"),
   },
+  reduce: { summary: "Cut a crate down to what some of its lines need", load: () => import("./reduce.ts") },
   checkout: { summary: "Write samples and their labels to a folder", load: () => import("./checkout.ts") },
   export: { summary: "Write a dataset or a run in another tool's format", load: () => import("./export.ts") },
   evaluate: { summary: "The reference's spelling of export parquet", load: () => import("./evaluate.ts") },

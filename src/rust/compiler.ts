@@ -90,6 +90,7 @@ export class Compiler {
    */
   async compile(unit: Unit, args: readonly string[] = []): Promise<Compilation> {
     const emit = args.some((arg) => arg.startsWith("--emit")) ? [] : ["--emit=metadata"];
+    if (this.#isLinked(unit)) emit.push("--emit=link");
     const { exitCode, stderr } = await this.run(
       `bash ${shellWord(unit.script)} --error-format=json ${[...emit, ...args].map(shellWord).join(" ")}`,
     );
@@ -99,6 +100,12 @@ export class Compiler {
     if (exitCode !== 0 && !diagnostics.some(isError))
       throw new FailureError(`rustc failed without a diagnostic:\n${stderr.slice(0, 3000)}`);
     return { succeeded: exitCode === 0, diagnostics };
+  }
+
+  /** Under `codegen`, the crate's programs read its library's archive, not its metadata. */
+  #isLinked({ isLibrary, crateName }: Unit): boolean {
+    const namesArchive = (arg: string) => arg.startsWith(`${crateName}=`) && !arg.endsWith(".rmeta");
+    return isLibrary && this.units.some(({ args }) => args.some(namesArchive));
   }
 
   /** The errors of the first unit that has any. None means that `files` compile as the original did. */

@@ -156,6 +156,17 @@ export function followSpan({ segments }: Edited, span: Span): Span[] {
     .sort((a, b) => a.start - b.start);
 }
 
+/** The stretch of the old text from which a span of the new one came. The edits must have moved nothing. */
+export function originalSpan({ segments }: Edited, { start, end }: Span): Span {
+  const first = segments[firstWhere(segments, ({ to }) => to.end > start)];
+  const last = segments[firstWhere(segments, ({ to }) => to.end >= end)];
+  if (!first || !last) throw new RangeError(`the span ${start}..${end} lies outside the text`);
+  return {
+    start: first.from.start + (first.exact ? start - first.to.start : 0),
+    end: last.from.end - (last.exact ? last.to.end - end : 0),
+  };
+}
+
 /** The union of some spans, in order. */
 export function mergeSpans(spans: readonly Span[]): Span[] {
   const merged: Span[] = [];

@@ -1,4 +1,4 @@
-import type { Span } from "./tokens.ts";
+import { codeTokens, type Span } from "./tokens.ts";
 
 /** The index of the first item for which `isPast` holds, given that it holds for all later ones. */
 export function firstWhere<T>(sorted: readonly T[], isPast: (item: T) => boolean): number {
@@ -65,4 +65,14 @@ export function isAloneOnLine(source: string, span: Span): boolean {
   const rest = /[ \t]*(?:\r?\n|\/[/*]|$)/y;
   rest.lastIndex = span.end;
   return (from === 0 || source[from - 1] === "\n" || source.startsWith("*/", from - 2)) && rest.test(source);
+}
+
+/** How many lines are neither blank nor only a comment. */
+export function codeLines(source: string): number {
+  const lines = new Lines(source);
+  const counted = new Set<number>();
+  for (const { start, end } of codeTokens(source)) {
+    for (let line = lines.lineAt(start); line <= lines.lineAt(end - 1); line++) counted.add(line);
+  }
+  return counted.size;
 }

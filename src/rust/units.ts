@@ -95,3 +95,8 @@ export async function readUnits(
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, unit]) => unit);
 }
+
+/** The names under which a unit's code sees other crates. */
+export function externsOf({ args }: Unit): string[] {
+  return args.flatMap((arg, at) => (args[at - 1] === "--extern" ? arg.replace(/^\w+:|=.*/g, "") : []));
+}

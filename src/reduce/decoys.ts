@@ -1,0 +1,48 @@
+import { seededRandom } from "../platform/random.ts";
+import type { Graph } from "./graph.ts";
+import { type Piece, wordsOf } from "./pieces.ts";
+
+/** A signature, two lines and a brace. Anything shorter is no suspect. */
+const MIN_LINES = 4;
+const SHORTLIST = 24;
+
+/**
+ * The crate's functions in the order in which they become decoys: a function of the source and the seed,
+ * never of the lines to keep. Those with `unsafe` take every other place, or it would mark the real ones,
+ * and within each seeded batch the half that needs least comes first.
+ */
+export function decoyOrder(
+  graph: Graph,
+  seed: number,
+  isEligible: (piece: Piece) => boolean = () => true,
+): Piece[] {
+  const { outline } = graph;
+  const functions = seededRandom("decoys", seed).shuffled(
+    outline.pieces.filter(
+      (piece) => piece.kind === "function" && piece.tokens.at(-1)?.text === "}" && isEligible(piece),
+    ),
+  );
+  const cheapFirst = (pieces: readonly Piece[]) => {
+    const costs = pieces.slice(0, SHORTLIST).map((piece) => outline.size(graph.closure([piece])));
+    const median = costs.toSorted((a, b) => a - b)[Math.floor((costs.length - 1) / 2)] ?? 0;
+    const cheap = pieces.filter((_, at) => (costs[at] ?? Infinity) <= median);
+    return [...cheap, ...pieces.filter((piece) => !cheap.includes(piece))];
+  };
+  const long = functions.filter((piece) => outline.size([piece]) >= MIN_LINES);
+  const [unsafe = [], safe = []] = [true, false].map((wanted) =>
+    cheapFirst(long.filter((piece) => wordsOf(piece).has("unsafe") === wanted)),
+  );
+  const alternating = long.flatMap((_, at) => [unsafe[at] ?? [], safe[at] ?? []].flat());
+  return [...new Set([...alternating, ...functions])];
+}
+
+/** The first `count` of `order` that would not stay anyway. */
+export function pickDecoys(
+  graph: Graph,
+  order: readonly Piece[],
+  roots: readonly Piece[],
+  count: number,
+): Piece[] {
+  const kept = graph.closure(roots);
+  return order.filter((piece) => !kept.has(piece)).slice(0, count);
+}

@@ -1,0 +1,211 @@
+import { chmodSync, existsSync, statSync } from "node:fs";
+import path from "node:path";
+import { z } from "zod";
+import { readCrate } from "../dataset/crate-folder.ts";
+import { requireVacant } from "../dataset/folder.ts";
+import { unknownName } from "../platform/choices.ts";
+import { InputError } from "../platform/errors.ts";
+import { createFolder, type Files, textOf, writeFiles } from "../platform/files.ts";
+import { Compiler } from "../rust/compiler.ts";
+import { rustFiles, standalone } from "../rust/crate.ts";
+import { applyEdits, type Edit, followSpan } from "../rust/edits.ts";
+import { codeLines, Lines } from "../rust/lines.ts";
+import {
+  formatManifest,
+  LOCK_FILE,
+  MANIFEST,
+  type Manifest,
+  readManifest,
+  rootsOf,
+} from "../rust/manifest.ts";
+import { sourceFiles } from "../rust/modules.ts";
+import { loadParser } from "../rust/syntax.ts";
+import { findToolchain } from "../rust/toolchain.ts";
+import type { Unit } from "../rust/units.ts";
+import { chooseBackend } from "../sandbox/backends.ts";
+import type { Backend } from "../sandbox/sandbox.ts";
+import { decoyOrder, pickDecoys } from "./decoys.ts";
+import {
+  checkedLock,
+  cutSources,
+  demandsOf,
+  type Reduced,
+  withFewestDependencies,
+  withPackages,
+} from "./finish.ts";
+import { type FeatureChoice, packageFolders, prunedManifest, selfContained } from "./manifest.ts";
+import { Outline } from "./outline.ts";
+import { Reducer } from "./reducer.ts";
+import { codeOn, type KeptLine, notCompiled, piecesOn, type ReducedLevel, rootsFor } from "./roots.ts";
+
+export const DEFAULT_BUDGET = 20;
+
+export interface ReduceOptions extends FeatureChoice {
+  /** The folder that has its `Cargo.toml`. */
+  readonly crate: string;
+  /** Each file by its path from the crate's folder or from the current one. */
+  readonly keep: readonly KeptLine[];
+  readonly level: ReducedLevel;
+  /** New or empty. */
+  readonly folder: string;
+  readonly decoys?: number;
+  readonly seed?: number;
+  /** How many times to try whether an item can go after all. */
+  readonly budget?: number;
+  readonly sandbox?: Backend;
+  readonly toolchain?: string;
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (text: string) => void;
+}
+
+export interface Reduction {
+  readonly output: string;
+  readonly level: ReducedLevel;
+  /** Where each kept line is now, and where it was. */
+  readonly kept: readonly (KeptLine & { readonly original_line: number })[];
+  /** The line of each decoy's keyword. */
+  readonly decoys: readonly (KeptLine & { readonly name: string })[];
+  readonly files: readonly string[];
+  /** Lines of the library and the programs that are neither blank nor comments. */
+  readonly code_lines: { readonly before: number; readonly after: number };
+  /** Lints that the crate denies and that only the reduction trips. */
+  readonly allowed_lints: readonly string[];
+}
+
+function located({ file: typed, line }: KeptLine, folder: string, files: Files): KeptLine {
+  const spelled = typed.replaceAll("\\", "/");
+  const file = [path.resolve(folder, spelled), path.resolve(spelled)]
+    .map((location) => path.relative(folder, location).replaceAll(path.sep, "/"))
+    .find((candidate) => files.has(candidate));
+  if (!file) throw unknownName("file", typed, rustFiles(files));
+  codeOn(files, { file, line });
+  return { file, line };
+}
+
+function reachedFrom(files: Files, roots: readonly string[]): string[] {
+  return sourceFiles(files, roots).flatMap(({ file, role }) => (role === "included-data" ? [] : file));
+}
+
+/** The library, and each program that is the first to compile a kept line. */
+function unitsFor(all: readonly Unit[], files: Files, keep: readonly KeptLine[]): Unit[] {
+  const compilers = keep.map((kept) => {
+    const unit = all.find(
+      (one) => one.files.has(kept.file) && reachedFrom(files, [one.root]).includes(kept.file),
+    );
+    if (unit) return unit;
+    throw notCompiled(
+      kept,
+      "neither the library nor a program has that file as code. Tests, examples and build scripts are not reduced; a module that needs a feature needs --features",
+    );
+  });
+  return all.filter((unit) => unit.isLibrary || compilers.includes(unit));
+}
+
+/** Without the keys that name what is gone. */
+function withoutAbsent(manifest: Manifest, files: Files): Manifest {
+  const { "default-run": _, readme, ...rest } = manifest.package;
+  const workspace = z.looseObject({ exclude: z.array(z.string()).default([]) }).parse(manifest.workspace);
+  const packages = packageFolders(new Map(files).set(MANIFEST, formatManifest(manifest)));
+  const exclude = workspace.exclude.filter((folder) =>
+    packages.some((own) => `${own}/`.startsWith(`${folder}/`)),
+  );
+  return {
+    ...manifest,
+    package: rest,
+    workspace: { ...workspace, exclude: exclude.length > 0 ? exclude : undefined },
+  };
+}
+
+async function finish(reduced: Reduced, original: Files) {
+  const demands = await demandsOf([reduced]);
+  const { files, edits } = cutSources(reduced, demands.allowedLints);
+  const carried = [...original].filter(
+    ([file]) => file === LOCK_FILE || /^(licen[cs]e|copying|notice)[^/]*$/i.test(file),
+  );
+  const finished = await withFewestDependencies(demands, async (wanted) => {
+    const manifest = withoutAbsent(prunedManifest(readManifest(original, "the crate"), wanted), original);
+    const whole = withPackages(
+      new Map([...files, ...carried, [MANIFEST, formatManifest(manifest)]]),
+      original,
+    );
+    return new Map(whole).set(LOCK_FILE, await checkedLock(reduced.reducer.trials.compiler, whole));
+  });
+  return { files: finished, edits, lints: [...demands.allowedLints].sort() };
+}
+
+function lineNow(source: string, edits: readonly Edit[], start: number): number {
+  const edited = applyEdits(source, edits);
+  const [span] = followSpan(edited, { start, end: start + 1 });
+  if (!span) throw new Error("a kept line was cut");
+  return new Lines(edited.text).lineAt(span.start);
+}
+
+async function reduceWith(
+  compiler: Compiler,
+  original: Files,
+  keep: readonly KeptLine[],
+  options: ReduceOptions,
+): Promise<Reduction> {
+  const { level, folder, decoys: count = 0, seed = 0, budget = DEFAULT_BUDGET, onProgress } = options;
+  const outline = new Outline(original, unitsFor(compiler.units, original, keep), await loadParser());
+  for (const kept of keep) piecesOn(outline, kept);
+  const reducer = await Reducer.open(compiler, outline, [], onProgress);
+  const roots = (await rootsFor(reducer, keep))[level];
+  const decoys = count > 0 ? pickDecoys(reducer.graph, decoyOrder(reducer.graph, seed), roots, count) : [];
+  const wanted = [...roots, ...decoys];
+  const selection = await reducer.clean(await reducer.shrink(await reducer.grow(wanted), wanted, budget));
+  onProgress?.("Checking the result with cargo.");
+  const { files, edits, lints } = await finish({ reducer, selection }, original);
+
+  const now = (file: string, offset: number) =>
+    lineNow(textOf(original, file) ?? "", edits.get(file) ?? [], offset);
+  const sizeOf = (tree: Files) => {
+    const { library, binaries } = rootsOf(readManifest(tree, options.crate), tree);
+    return reachedFrom(tree, [library ?? [], binaries].flat()).reduce(
+      (sum, file) => sum + codeLines(textOf(tree, file) ?? ""),
+      0,
+    );
+  };
+  const reduction = {
+    output: folder,
+    level,
+    kept: keep.map(({ file, line }) => {
+      const code = codeOn(original, { file, line }).find((span) => outline.isCompiled(file, span));
+      return { file, line: now(file, code?.start ?? 0), original_line: line };
+    }),
+    decoys: decoys.map(({ file, header, name }) => ({ file, line: now(file, header[0]?.start ?? 0), name })),
+    files: [...files.keys()].sort(),
+    code_lines: { before: sizeOf(original), after: sizeOf(files) },
+    allowed_lints: lints,
+  };
+  requireVacant(folder);
+  await createFolder(folder, async (draft) => {
+    writeFiles(draft, files);
+    // A build script may run the crate's scripts.
+    for (const file of files.keys()) {
+      const source = path.join(options.crate, file);
+      if (existsSync(source)) chmodSync(path.join(draft, file), statSync(source).mode | 0o200);
+    }
+  });
+  return reduction;
+}
+
+/** Writes the part of a crate that some of its lines need, as a crate of its own. */
+export async function reduce(options: ReduceOptions): Promise<Reduction> {
+  const { crate: name, signal, onProgress } = options;
+  if (options.keep.length === 0) throw new InputError("Name at least one line to keep, as FILE:LINE.");
+  requireVacant(options.folder);
+  const crate = readCrate(name);
+  const keep = options.keep.map((kept) => located(kept, name, crate.files));
+  const original = selfContained(crate, name, options);
+  const toolchain = await findToolchain(options.toolchain);
+  const backend = await chooseBackend(options.sandbox, { mayGoWithout: false });
+  onProgress?.(`Building ${name}.`);
+  const compiler = await Compiler.open(standalone(original), name, {
+    backend,
+    toolchain,
+    codegen: true,
+    signal,
+  });
+  return reduceWith(compiler, original, keep, options).finally(() => compiler.close());
+}

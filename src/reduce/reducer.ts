@@ -1,0 +1,179 @@
+import { FailureError } from "../platform/errors.ts";
+import type { Compiler } from "../rust/compiler.ts";
+import type { Client } from "./clients.ts";
+import { Graph } from "./graph.ts";
+import type { Outline } from "./outline.ts";
+import { ancestorsOf, isImport, isItem, type Piece, wordsOf } from "./pieces.ts";
+import { remedies } from "./remedies.ts";
+import { Trials, type Verdict } from "./trials.ts";
+
+/** Part of a crate that compiles, and in which every body means what it did. */
+export interface Selection {
+  /** Pieces that were asked for or proved necessary. The graph gives the rest. */
+  readonly seeds: ReadonlySet<Piece>;
+  readonly kept: ReadonlySet<Piece>;
+  /** Imports and modules stay unless they are here, or an import's target is gone. */
+  readonly dropped: ReadonlySet<Piece>;
+  /** All that is left in the text. */
+  readonly present: ReadonlySet<Piece>;
+  readonly clients: readonly Client[];
+  readonly verdict: Verdict;
+}
+
+type Draft = Pick<Selection, "seeds" | "dropped" | "clients">;
+
+const holds = ({ verdict }: Selection) => verdict.complaints.length === 0;
+const isPublic = (piece: Piece) =>
+  ancestorsOf(piece).some((around) => around.kind === "imports" && wordsOf(around).has("pub"));
+
+/** Finds small selections of one crate. The costly part, the probe of the whole crate, is done once. */
+export class Reducer {
+  private constructor(
+    readonly outline: Outline,
+    readonly graph: Graph,
+    readonly trials: Trials,
+    private readonly report: (text: string) => void,
+  ) {}
+
+  /** `compiler` must have been opened with `codegen`. */
+  static async open(
+    compiler: Compiler,
+    outline: Outline,
+    clients: readonly Client[] = [],
+    report: (text: string) => void = () => undefined,
+  ): Promise<Reducer> {
+    report(`Finding what uses what among ${outline.pieces.filter(isItem).length} items.`);
+    const trials = await Trials.open(compiler, outline, clients);
+    const accepted = [...trials.clientUnits].flatMap(([{ isRejected }, unit]) => (isRejected ? [] : unit));
+    const graph = await Graph.of(outline, compiler, trials.withClients(outline.files), accepted);
+    return new Reducer(outline, graph, trials, report);
+  }
+
+  neededBy(clients: readonly Client[]): Piece[] {
+    return clients.flatMap((client) =>
+      this.graph.neededByClient(this.trials.clientUnits.get(client)?.root ?? ""),
+    );
+  }
+
+  #presentWith(kept: ReadonlySet<Piece>, dropped: ReadonlySet<Piece>): Set<Piece> {
+    const present = new Set(kept);
+    for (const piece of this.outline.pieces) {
+      if (!isImport(piece) && piece.kind !== "module") continue;
+      const line = [piece, ...ancestorsOf(piece)];
+      if (line.some((one) => dropped.has(one) || (isItem(one) && !kept.has(one)))) continue;
+      const targets = isImport(piece) ? this.graph.targetsOf(piece) : [];
+      if (targets.length === 0 || targets.some((target) => kept.has(target)))
+        for (const one of line) present.add(one);
+    }
+    return present;
+  }
+
+  /** Compiles a draft, dropping the imports that turn out to lead nowhere. */
+  async #try({ seeds, dropped, clients }: Draft): Promise<Selection> {
+    const kept = this.graph.closure(seeds);
+    const present = this.#presentWith(kept, dropped);
+    const verdict = await this.trials.verdictOn(present, clients);
+    const dangling = verdict.complaints
+      .flatMap(({ imports }) => imports)
+      .filter((piece) => present.has(piece) && !kept.has(piece));
+    if (dangling.length > 0)
+      return this.#try({ seeds, clients, dropped: new Set([...dropped, ...dangling]) });
+    return { seeds, kept, dropped, present, clients, verdict };
+  }
+
+  /** Adds to `roots` what the compiler asks for, until the rest can go unnoticed. */
+  async grow(roots: Iterable<Piece>, clients: readonly Client[] = []): Promise<Selection> {
+    let selection = await this.#try({
+      seeds: new Set([...roots, ...this.neededBy(clients)]),
+      dropped: new Set(),
+      clients,
+    });
+    while (!holds(selection)) {
+      const { seeds, kept, dropped, verdict } = selection;
+      const added = remedies(verdict.complaints, this.graph, kept);
+      if (added.length === 0) {
+        const [{ error, quoted } = { quoted: "" }] = verdict.complaints;
+        throw new FailureError(
+          `The crate cannot be reduced: it changes when only the code that is not compiled is taken out.\n${error ?? quoted.slice(0, 1000)}`,
+        );
+      }
+      this.report(
+        `${this.outline.size(kept)} lines are not enough: adding ${added.length} more of the crate's items.`,
+      );
+      const definesNames = [...this.graph.closure(added)].some(
+        (piece) => !kept.has(piece) && this.graph.offers.get(piece)?.names.size,
+      );
+      selection = await this.#try({
+        seeds: new Set([...seeds, ...added]),
+        dropped: definesNames ? new Set() : dropped,
+        clients,
+      });
+    }
+    return selection;
+  }
+
+  /** Tries to do without what growing added to `roots`, the costliest first, at most `budget` times. */
+  async shrink(grown: Selection, roots: Iterable<Piece>, budget: number): Promise<Selection> {
+    const settled = new Set([...roots, ...this.neededBy(grown.clients)]);
+    let selection = grown;
+    for (let tries = 1; tries <= budget; tries++) {
+      const size = this.outline.size(selection.kept);
+      const [best] = [...selection.seeds]
+        .filter((seed) => !settled.has(seed))
+        .map((seed) => {
+          const seeds = new Set([...selection.seeds].filter((other) => other !== seed));
+          return { seed, seeds, saving: size - this.outline.size(this.graph.closure(seeds)) };
+        })
+        .sort((a, b) => b.saving - a.saving);
+      if (!best?.saving) break;
+      this.report(`Shrinking ${size} lines (try ${tries} of at most ${budget}).`);
+      const smaller = await this.#try({ ...selection, seeds: best.seeds });
+      if (holds(smaller)) selection = smaller;
+      else settled.add(best.seed);
+    }
+    return selection;
+  }
+
+  /** Imports and modules that seem to serve nothing. The compiler calls no re-export unused. */
+  #spare({ kept, present, verdict }: Selection): Piece[] {
+    const isNamed = (piece: Piece) =>
+      [...present].some(
+        (other) =>
+          other !== piece && wordsOf(other).has(piece.name) && (isItem(other) || other.name !== piece.name),
+      );
+    const isLoose = (piece: Piece) =>
+      piece.kind === "extern-crate"
+        ? !wordsOf(piece).has("macro_use") && !isNamed(piece)
+        : isPublic(piece) &&
+          this.graph.targetsOf(piece).length === 0 &&
+          !this.graph.namesModule(piece) &&
+          !isNamed(piece);
+    const filled = new Set(
+      [...present].filter((piece) => piece.kind !== "module" || kept.has(piece)).flatMap(ancestorsOf),
+    );
+    const isSpare = (piece: Piece) =>
+      piece.kind === "module"
+        ? !filled.has(piece)
+        : isImport(piece) && (verdict.unusedImports.includes(piece) || isLoose(piece));
+    return [...present].filter((piece) => !kept.has(piece) && isSpare(piece));
+  }
+
+  /** Drops the imports and modules that nothing needs. */
+  async clean(untidy: Selection): Promise<Selection> {
+    this.report(`Removing unused imports and modules around ${this.outline.size(untidy.kept)} lines.`);
+    const needed = new Set<Piece>();
+    let selection = untidy;
+    const drop = async (pieces: readonly Piece[]): Promise<void> => {
+      const tidier = await this.#try({ ...selection, dropped: new Set([...selection.dropped, ...pieces]) });
+      const half = Math.ceil(pieces.length / 2);
+      if (holds(tidier)) selection = tidier;
+      else if (pieces.length === 1) for (const piece of pieces) needed.add(piece);
+      else for (const part of [pieces.slice(0, half), pieces.slice(half)]) await drop(part);
+    };
+    for (;;) {
+      const spare = this.#spare(selection).filter((piece) => !needed.has(piece));
+      if (spare.length === 0) return selection;
+      await drop(spare);
+    }
+  }
+}

@@ -1,0 +1,102 @@
+import type { Graph } from "./graph.ts";
+import { subjectOf } from "./offers.ts";
+import { isImport, isItem, type Piece, plainName, wordsOf } from "./pieces.ts";
+import type { Complaint } from "./trials.ts";
+
+/** Syntax uses these traits without naming them, and so may the compiler's message. */
+const IMPLIED: readonly (readonly [RegExp, ...string[]])[] = [
+  [/cannot index|cannot be indexed/, "Index"],
+  [/dereferenced/, "Deref"],
+  [/move/, "Copy"],
+  [/iterator/, "Iterator", "IntoIterator"],
+  [/`\?`/, "From"],
+];
+const DEREFS = ["Deref", "DerefMut"];
+const UNNAMED = ["Index", "IndexMut", "Copy", "Iterator", "IntoIterator"];
+const NOT_FOUND =
+  /^(cannot find|failed to resolve|unresolved import|expected [\w, ]+, found|`main` function)/;
+const NOISE = ["for", "mut", "const", "dyn", "as", "crate", "self", "super", "Self"];
+/** From this rank on, a remedy is a guess. */
+const FIRST_GUESS = 5;
+
+const overlaps = (some: Iterable<string>, words: ReadonlySet<string>) =>
+  [...some].some((word) => words.has(word));
+
+/** Pieces that may settle a complaint, from the likeliest to the last resort. */
+function* remediesFor(
+  { error, quoted }: Complaint,
+  graph: Graph,
+  kept: ReadonlySet<Piece>,
+): Generator<Piece[]> {
+  const absent = [...graph.offers].filter(([piece]) => !kept.has(piece));
+  const words = new Set(quoted.match(/\p{XID_Continue}+/gu));
+  for (const [pattern, ...traits] of IMPLIED)
+    if (pattern.test(error ?? "")) for (const trait of traits) words.add(trait);
+  const missing = /`(?:[^`]*::)?(?:r#)?(\p{XID_Continue}+)/u.exec(error ?? "")?.[1] ?? "";
+
+  const impls = absent
+    .filter(([, { types }]) => types.size > 0)
+    .map(([piece, { traits, types, members }]) => {
+      const subject = piece.kind === "trait-impl" ? subjectOf(piece) : undefined;
+      const aliased = [...types].flatMap((name) =>
+        graph.definersOf(name).filter(({ kind }) => kind === "alias"),
+      );
+      const isBlanket = subject && (!subject.type || subject.parameters.has(plainName(subject.type)));
+      const spelled = subject?.tokens
+        .filter(({ kind }, at, all) => kind === "word" && all[at + 1]?.text !== ":")
+        .map(plainName)
+        .filter((word) => !subject.parameters.has(word) && !NOISE.includes(word));
+      return {
+        piece,
+        isPossible: graph.premisesOf(piece).every((premise) => kept.has(premise)),
+        isSpelledOut: spelled?.every((word) => words.has(word)) ?? false,
+        hasType: isBlanket || overlaps([...types, ...aliased.flatMap((alias) => [...wordsOf(alias)])], words),
+        hasTrait: overlaps(traits, words) || members.has(missing),
+        hasMember: overlaps(members, words),
+        implements: (names: readonly string[]) => names.some((name) => traits.has(name)),
+      };
+    });
+  const possible = (test: (impl: (typeof impls)[number]) => boolean) =>
+    impls.filter((impl) => impl.isPossible && test(impl)).map(({ piece }) => piece);
+  const named = () => {
+    const aliases = graph.outline.pieces.filter((piece) => isImport(piece) && piece.name === missing);
+    return [...graph.definersOf(missing), ...aliases.flatMap((piece) => graph.targetsOf(piece))].filter(
+      (piece) => !kept.has(piece),
+    );
+  };
+
+  yield NOT_FOUND.test(error ?? "") ? named() : [];
+  yield possible((impl) => impl.isSpelledOut);
+  yield possible((impl) => impl.hasType && impl.hasTrait);
+  yield possible((impl) => impl.hasType && impl.implements(DEREFS));
+  yield error ? [] : possible((impl) => impl.hasType && impl.hasMember);
+
+  yield possible((impl) => impl.hasType && impl.implements(UNNAMED));
+  yield possible((impl) => impl.implements(DEREFS));
+  yield possible((impl) => impl.hasTrait);
+  yield absent.map(([piece]) => piece).filter((piece) => piece.kind !== "call" && piece.name === missing);
+  yield possible((impl) => impl.hasType);
+  yield possible(() => true);
+  yield absent.map(([piece]) => piece).filter(({ kind }) => kind === "call" || kind === "trait-impl");
+  yield graph.outline.pieces.filter((piece) => isItem(piece) && !kept.has(piece));
+}
+
+/**
+ * What to keep next. Guesses wait until nothing likelier is left to try, since one missing impl causes
+ * many complaints. None means that every piece is kept already.
+ */
+export function remedies(complaints: readonly Complaint[], graph: Graph, kept: ReadonlySet<Piece>): Piece[] {
+  const distinct = new Map(
+    complaints.map((complaint) => [`${complaint.error} ${complaint.quoted}`, complaint]),
+  );
+  const best = [...distinct.values()].flatMap((complaint) => {
+    let rank = 0;
+    for (const pieces of remediesFor(complaint, graph, kept)) {
+      if (pieces.length > 0) return { rank, pieces };
+      rank++;
+    }
+    return [];
+  });
+  const limit = Math.max(FIRST_GUESS - 1, Math.min(...best.map(({ rank }) => rank)));
+  return [...new Set(best.filter(({ rank }) => rank <= limit).flatMap(({ pieces }) => pieces))];
+}

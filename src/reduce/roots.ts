@@ -1,0 +1,109 @@
+import { InputError } from "../platform/errors.ts";
+import { type Files, textOf } from "../platform/files.ts";
+import { isError } from "../rust/compiler.ts";
+import { allSpans, offsetFinder } from "../rust/diagnostic-spans.ts";
+import { Lines } from "../rust/lines.ts";
+import { codeTokens, type Span } from "../rust/tokens.ts";
+import { macrosCalled } from "./offers.ts";
+import type { Outline } from "./outline.ts";
+import { isImport, isItem, type Piece, withDescendants } from "./pieces.ts";
+import type { Reducer } from "./reducer.ts";
+
+export const REDUCED_LEVELS = ["file", "function"] as const;
+export type ReducedLevel = (typeof REDUCED_LEVELS)[number];
+
+/** A line to keep, from 1. */
+export interface KeptLine {
+  readonly file: string;
+  readonly line: number;
+}
+
+/** The code on a line. A line without any is refused. */
+export function codeOn(files: Files, { file, line }: KeptLine): Span[] {
+  const lines = new Lines(textOf(files, file) ?? "");
+  if (line < 1 || line > lines.count) {
+    throw new InputError(`${file}:${line} is out of range: the file has lines 1 to ${lines.count}.`);
+  }
+  const { start, end } = lines.span(line);
+  const code = codeTokens(lines.text)
+    .filter((token) => token.start <= end && start < token.end)
+    .map((token) => ({ start: Math.max(start, token.start), end: Math.min(end, token.end) }));
+  if (code.length > 0) return code;
+  throw new InputError(
+    `${file}:${line} is ${lines.textOf(line).trim() ? "a comment" : "blank"}. Name a line that has code.`,
+  );
+}
+
+export function notCompiled({ file, line }: KeptLine, cause: string): InputError {
+  return new InputError(`${file}:${line} is not compiled: ${cause}.`);
+}
+
+/** The pieces that have code on a line. A line of an impl's or a module's own stands for all between its braces. */
+export function piecesOn(outline: Outline, kept: KeptLine): Piece[] {
+  const code = codeOn(outline.files, kept).filter((span) => outline.isCompiled(kept.file, span));
+  if (code.length === 0) {
+    throw notCompiled(kept, "a cfg or test attribute switches it off. If it needs a feature, turn that on");
+  }
+  const found = [...new Set(code.flatMap(({ start }) => outline.pieceAt(kept.file, start) ?? []))];
+  const narrow = found.filter((piece) => isItem(piece) || isImport(piece));
+  const compiled = new Set(outline.pieces);
+  const whole = found.flatMap((piece) => (piece.file === kept.file ? withDescendants([piece]) : [piece]));
+  return (narrow.length > 0 ? narrow : whole).filter((piece) => compiled.has(piece));
+}
+
+/**
+ * Code in a macro is compiled only where it is expanded. A stray token on the line shows where that is,
+ * and one such call has to stay with it.
+ */
+async function expanderOf(
+  { outline, trials, graph }: Reducer,
+  macro: Piece,
+  kept: KeptLine,
+): Promise<Piece[]> {
+  const source = textOf(outline.files, kept.file) ?? "";
+  const at = codeOn(outline.files, kept)[0]?.start ?? 0;
+  const isInBody =
+    at >
+      (macro.tokens[macro.tokens.findIndex(({ start }) => start === macro.header.at(-1)?.start) + 1]?.start ??
+        0) && at < (macro.tokens.findLast(({ text }) => text !== ";")?.start ?? 0);
+  if (macro.kind === "call" && !isInBody) return [];
+  const marked = new Map(outline.files).set(
+    kept.file,
+    Buffer.from(`${source.slice(0, at)}~${source.slice(at)}`),
+  );
+  const errors = (await trials.diagnose(marked, ["--cap-lints=allow"])).filter(isError);
+  if (errors.length === 0)
+    throw notCompiled(kept, "it is in a macro, and no code that is compiled expands it");
+  if (macro.kind === "call") return [];
+  const pointedAt = errors.flatMap(allSpans).flatMap(({ file_name: file, byte_start }) => {
+    const offset = offsetFinder(textOf(marked, file) ?? "")(byte_start);
+    return outline.pieceAt(file, file === kept.file && offset > at ? offset - 1 : offset) ?? [];
+  });
+  const isCaller = (piece: Piece) => isItem(piece) && piece.kind !== "macro";
+  const callers = pointedAt.some(isCaller)
+    ? pointedAt.filter(isCaller)
+    : outline.pieces.filter(
+        (piece) => isCaller(piece) && macrosCalled(piece).length > 0 && graph.closure([piece]).has(macro),
+      );
+  const cost = (piece: Piece) => outline.size(graph.closure([piece]));
+  return callers.sort((a, b) => cost(a) - cost(b)).slice(0, 1);
+}
+
+/** What keeping some lines means at each level. */
+export async function rootsFor(
+  reducer: Reducer,
+  lines: readonly KeptLine[],
+): Promise<Record<ReducedLevel, Piece[]>> {
+  const { outline } = reducer;
+  const roots: Piece[] = [];
+  for (const kept of lines) {
+    for (const piece of piecesOn(outline, kept)) {
+      const isMacro = piece.file === kept.file && (piece.kind === "macro" || piece.kind === "call");
+      roots.push(piece, ...(isMacro ? await expanderOf(reducer, piece, kept) : []));
+    }
+  }
+  const inFiles = outline.pieces.filter(
+    (piece) => isItem(piece) && lines.some(({ file }) => file === piece.file),
+  );
+  return { function: roots, file: [...roots, ...inFiles] };
+}

@@ -1,0 +1,101 @@
+import type { Client } from "./clients.ts";
+import type { Reduced } from "./finish.ts";
+import { groupBy, subjectOf } from "./offers.ts";
+import type { Outline } from "./outline.ts";
+import { ancestorsOf, isItem, type Piece, plainName } from "./pieces.ts";
+import type { Reducer, Selection } from "./reducer.ts";
+
+const spell = (tokens: Piece["tokens"]) => tokens.map(({ text }) => text).join(" ");
+const isImpl = ({ header }: Piece) => header[0]?.text === "impl";
+
+/** What a piece is, in terms that a fix seldom changes: not its bounds, its signature or its body. */
+function nameOf(piece: Piece): string {
+  const own = (one: Piece) => {
+    const { trait, type } = isImpl(one) ? subjectOf(one) : {};
+    return `${one.kind} ${one.name} ${plainName(trait)} ${plainName(type)}`;
+  };
+  return [piece, ...ancestorsOf(piece).filter(({ file, kind }) => file === piece.file && kind !== "module")]
+    .map(own)
+    .join();
+}
+
+const placeOf = (piece: Piece) => [piece.file, ...ancestorsOf(piece).map(({ name }) => name)].join();
+const subjectsOf = (piece: Piece) =>
+  [piece, ...ancestorsOf(piece)]
+    .filter(isImpl)
+    .map((impl) => spell(subjectOf(impl).tokens))
+    .join();
+
+/** From the strictest to the loosest. */
+const LIKENESSES: readonly ((piece: Piece) => string[])[] = [
+  (piece) => [placeOf(piece), nameOf(piece), subjectsOf(piece), spell(piece.tokens)],
+  (piece) => [placeOf(piece), nameOf(piece), subjectsOf(piece)],
+  (piece) => [placeOf(piece), nameOf(piece)],
+  (piece) => [nameOf(piece), subjectsOf(piece)],
+  (piece) => [nameOf(piece)],
+];
+
+/** For each item of two releases of a crate, the same item in the other, if it has it. */
+export function counterparts(one: Outline, other: Outline): Map<Piece, Piece> {
+  const pairs = new Map<Piece, Piece>();
+  for (const likeness of LIKENESSES) {
+    const groupsOf = ({ pieces }: Outline) =>
+      groupBy(
+        pieces.filter((piece) => isItem(piece) && !pairs.has(piece)),
+        (piece) => [likeness(piece).join("\n")],
+      );
+    const others = groupsOf(other);
+    for (const [key, group] of groupsOf(one)) {
+      const alike = others.get(key) ?? [];
+      for (const [at, piece] of alike.length === group.length ? group.entries() : []) {
+        pairs.set(piece, alike[at] as Piece).set(alike[at] as Piece, piece);
+      }
+    }
+  }
+  return pairs;
+}
+
+/** Whether the other release lacks an item, or has other code for it. */
+export function isChanged(piece: Piece, pairs: ReadonlyMap<Piece, Piece>): boolean {
+  const codeOf = (one: Piece) =>
+    [one, ...ancestorsOf(one).filter(isImpl)].map(({ tokens }) => spell(tokens)).join();
+  const other = pairs.get(piece);
+  return isItem(piece) && (!other || codeOf(other) !== codeOf(piece));
+}
+
+export interface Goal {
+  readonly reducer: Reducer;
+  readonly roots: readonly Piece[];
+  readonly clients: readonly Client[];
+}
+
+/** Reduces releases of one crate so that an item that several have stays in all or in none. */
+export async function reduceTogether(
+  goals: readonly Goal[],
+  pairs: ReadonlyMap<Piece, Piece>,
+  budget: number,
+): Promise<Reduced[]> {
+  const selections = new Map<Goal, Selection>();
+  for (let isStable = false; !isStable; ) {
+    isStable = true;
+    for (const goal of goals) {
+      const { reducer, roots, clients } = goal;
+      const earlier = selections.get(goal);
+      const elsewhere = goals
+        .filter((other) => other !== goal)
+        .flatMap((other) => [
+          ...(selections.get(other)?.kept ??
+            other.reducer.graph.closure([...other.roots, ...other.reducer.neededBy(other.clients)])),
+        ])
+        .flatMap((piece) => pairs.get(piece) ?? []);
+      if (earlier && elsewhere.every((piece) => earlier.kept.has(piece))) continue;
+      const wanted = [...roots, ...(earlier?.seeds ?? []), ...elsewhere];
+      selections.set(goal, await reducer.shrink(await reducer.grow(wanted, clients), wanted, budget));
+      isStable = false;
+    }
+  }
+  const reductions: Reduced[] = [];
+  for (const [{ reducer }, selection] of selections)
+    reductions.push({ reducer, selection: await reducer.clean(selection) });
+  return reductions;
+}
