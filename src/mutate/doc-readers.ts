@@ -1,11 +1,18 @@
 import { attributeAt, attributesAt } from "../rust/attributes.ts";
+import { splitAtCommas } from "../rust/cfg.ts";
 import { mergeSpans } from "../rust/edits.ts";
 import { callsUnknownMacro, ITEM_MACROS, STD_MACROS } from "../rust/known-macros.ts";
 import { type Code, type MacroGroup, macroRules } from "../rust/macro-groups.ts";
-import { closesGroup, type Span } from "../rust/tokens.ts";
+import { closesGroup, type Span, type Token } from "../rust/tokens.ts";
 
 /** What a macro makes of the docs given to it, from least to most. */
 const [IGNORES, NEEDS_ONE, READS_TEXT] = [0, 1, 2];
+
+function mayBeDoc(content: readonly Token[]): boolean {
+  const [first, second] = content;
+  if (first?.text === "cfg_attr") return splitAtCommas(content.slice(2, -1)).slice(1).every(mayBeDoc);
+  return first?.text === "$" || (first?.text === "doc" && second?.text === "=");
+}
 
 function useInRule({ tokens, endOf }: Code, matcher: number, body: number): number {
   const text = (at: number) => tokens[at]?.text ?? "";
@@ -15,7 +22,8 @@ function useInRule({ tokens, endOf }: Code, matcher: number, body: number): numb
   for (let at = matcher; at < endOf(matcher); at++) {
     if (text(at) === "$" && /^(tt|item)$/.test(text(at + 3))) wholes.add(text(at + 1));
     const attribute = attributeAt(tokens, endOf, at);
-    if (!attribute || !["doc", "$"].includes(attribute.content[0]?.text ?? "")) continue;
+    if (!attribute || !mayBeDoc(attribute.content)) continue;
+    if (attribute.content[2]?.kind === "literal") return READS_TEXT;
     for (const [index, token] of attribute.content.entries())
       if (attribute.content[index + 1]?.text === ":") inAttributes.add(token.text);
     const isRepeated = text(at - 2) === "$" && endOf(at - 1) === attribute.next;
@@ -25,7 +33,7 @@ function useInRule({ tokens, endOf }: Code, matcher: number, body: number): numb
   for (let at = body; at < endOf(body); at++) {
     const attribute = attributeAt(tokens, endOf, at);
     if (attribute && !attribute.inner && callsUnknownMacro(attribute.content)) return READS_TEXT;
-    if (attribute) at = attribute.next - 1;
+    if (attribute && mayBeDoc(attribute.content)) at = attribute.next - 1;
     if (text(at) === "stringify") stringifiedUntil = endOf(at + 2);
     const variable = text(at - 1) === "$" ? text(at) : "";
     if (inAttributes.has(variable) || (at < stringifiedUntil && wholes.has(variable))) return READS_TEXT;

@@ -61,15 +61,22 @@ export function layoutEdits(
   const { handed, quoted } = macroArguments(tokens, ownMacros);
   const areNeighbours = (from: number, to: number) =>
     partnerOf(from) !== UNMATCHED && partnerOf(from) + 1 === partnerOf(to);
+  const followsAddedBrace = (from: number, to: number) =>
+    partnerOf(from) !== UNMATCHED &&
+    partnerOf(from) + 2 === partnerOf(to) &&
+    theirs[partnerOf(to) - 1]?.text === "}";
   const theirGap = (at: number) =>
     formatted.slice(theirs[partnerOf(at) - 1]?.end, theirs[partnerOf(at)]?.start);
 
+  // It may be all that a label holds. Beside other tokens, a later mutation would feel free to drop it.
+  const isLoneComma = (token: Token) => token.text === "," && isAloneOnLine(text, token);
+
   const isSpareComma = (at: number, comma: Token) =>
     comma.text === "," &&
-    areNeighbours(at - 1, at + 1) &&
+    (areNeighbours(at - 1, at + 1) || followsAddedBrace(at - 1, at + 1)) &&
     isOneOf(")]}>{;", tokens[at + 1]) &&
     !liesIn(handed, comma) &&
-    !isAloneOnLine(text, comma);
+    !isLoneComma(comma);
 
   const wantedGap = (from: number, to: number, now: string): string => {
     const [before, after] = [tokens[from] as Token, tokens[to] as Token];
@@ -84,6 +91,7 @@ export function layoutEdits(
   };
 
   const isAllowed = (before: Token, after: Token, now: string, wanted: string) => {
+    if (isLoneComma(before) || isLoneComma(after)) return false;
     if (before.text.startsWith("//")) return wanted.includes("\n");
     const isSeen = (now === "") !== (wanted === "") && !isOneOf("([", before) && !isOneOf(")]", after);
     return !isSeen || !liesIn(quoted, { start: before.end, end: after.start });

@@ -12,7 +12,6 @@ const KEEP_TOKENS: RustfmtOptions = {
   merge_derives: false,
   remove_nested_parens: false,
   match_arm_leading_pipes: "Preserve",
-  match_arm_blocks: false,
   format_macro_bodies: false,
   skip_children: true,
   newline_style: "Unix",

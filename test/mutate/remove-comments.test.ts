@@ -38,6 +38,9 @@ const CASES = {
   "macros that read docs": [
     "macro_rules! help { ($(#[doc = $d:expr])*) => { concat!($($d),*) } }\nconst A: &str = help!(/** a */);\nconst B: &str = stringify!(/** b */ x);\n",
   ],
+  "macros that match a doc or put it in another attribute": [
+    'macro_rules! is { (#[doc = " a "]) => {1}; ($($t:tt)*) => {2} }\nconst A: u8 = is!(#[doc = " a "]);\nmacro_rules! named { (#[doc = $d:literal]) => { #[export_name = $d] fn a() {} } }\nnamed!(/**b*/);\n',
+  ],
   "derives that read docs": [
     "#[cfg(any())]\nmod off {\n    /// Shown.\n    #[derive(Debug, displaydoc::Display)]\n    enum E {\n        /// Also.\n        A, // not this\n    }\n    /// Nor this.\n    #[derive(Debug, Serialize)]\n    struct S;\n}\n",
     "#[cfg(any())]\nmod off {\n    /// Shown.\n    #[derive(Debug, displaydoc::Display)]\n    enum E {\n        /// Also.\n        A,\n    }\n    #[derive(Debug, Serialize)]\n    struct S;\n}\n",
@@ -53,7 +56,7 @@ test("removes what is only a comment, and leaves no trace", async () => {
   ]);
   for (const [at, [name, [before, after = before]]] of cases.entries())
     expect.soft(text(`src/m${at}.rs`), name).toBe(after);
-  expect(steps[0].declined).toEqual({ "a macro may turn the doc into behaviour": 4 });
+  expect(steps[0].declined).toEqual({ "a macro may turn the doc into behaviour": 6 });
 });
 
 test.each(["deny", "forbid"])("copes with missing_docs at %s in the manifest", async (level) => {

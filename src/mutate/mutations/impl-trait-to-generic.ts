@@ -1,7 +1,6 @@
 import { textOf } from "../../platform/files.ts";
 import { rustFiles } from "../../rust/crate.ts";
 import { type Edit, type Part, rebuild, respell } from "../../rust/edits.ts";
-import { isAloneOnLine } from "../../rust/lines.ts";
 import { codeOf } from "../../rust/macro-groups.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
 import { type Span, tokenize } from "../../rust/tokens.ts";
@@ -70,12 +69,10 @@ function obstacle(
     return "a caller may spell out the generic arguments";
   if (found.some((type) => elidesLifetime(source, type))) return "the bounds leave a lifetime out";
   const dropped = found.flatMap(({ start, end, bounds }) => [
-    ...tokensIn(source, { start, end: bounds.start }).filter(({ kind }) => kind === "comment"),
+    ...tokensIn(source, { start, end: bounds.start }),
     ...tokensIn(source, { start: bounds.end, end }),
   ]);
-  return dropped.some((token) => token.kind === "comment" || isAloneOnLine(source.text, token))
-    ? "a comment or a line of the type would be lost"
-    : undefined;
+  return dropped.some(({ kind }) => kind === "comment") ? "a comment in the type would be lost" : undefined;
 }
 
 /** `span` without the bounds of the anonymous types in it. */
@@ -104,11 +101,14 @@ function* nameTypes(
   const last = generics?.named.at(-1);
   const at = (last ?? generics?.children[0] ?? item.field("name") ?? parameters).end;
   const names: Edit[] = [];
-  const declared = found.flatMap(({ start, bounds }, index): Part[] => {
+  const declared = found.flatMap(({ start, end, bounds }, index): Part[] => {
     const key = `${index} ${source.text.slice(bounds.start, bounds.end)}`;
     const name = FreshNames.of(context).shared("type parameter", key, "T");
     names.push(respell({ start, end: bounds.start }, name));
-    return [`${last || index > 0 ? ", " : ""}${name}: `, ...withoutBounds(bounds, found)];
+    // A closing parenthesis becomes the declared name, so that a label on it lives on.
+    const closing = end > bounds.end && { start: end - 1, end };
+    if (closing) names.push(respell(closing, name));
+    return [last || index > 0 ? ", " : "", closing || name, ": ", ...withoutBounds(bounds, found)];
   });
   const header = { start: at, end: parameters.end };
   const list = generics ? declared : ["<", ...declared, ">"];
