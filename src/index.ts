@@ -1,4 +1,5 @@
 export type { Step, Usage } from "./agents/trajectory.ts";
+export { type Audit, type AuditFinding, type AuditOptions, audit } from "./audit/audit.ts";
 export { openCatalog } from "./catalog/catalog.ts";
 export { type CheckoutOptions, checkout } from "./catalog/checkout.ts";
 export { type Answer, trueAnswer } from "./dataset/answer.ts";

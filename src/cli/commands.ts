@@ -17,5 +17,6 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   export: { summary: "Write a dataset or a run in another tool's format", load: () => import("./export.ts") },
   evaluate: { summary: "The reference's spelling of export parquet", load: () => import("./evaluate.ts") },
   catalog: { summary: "List the cases of the catalog, or show one", load: () => import("./catalog.ts") },
+  audit: { summary: "Check a dataset for wrong labels and leaks", load: () => import("./audit.ts") },
   doctor: { summary: "Check what this machine has and lacks", load: () => import("./doctor.ts") },
 };

@@ -47,8 +47,8 @@ export function addTotals(parts: readonly Totals[]): Totals {
   return sum;
 }
 
-export function groupRows(rows: readonly Row[], keysOf: (row: Row) => readonly string[]): Map<string, Row[]> {
-  const groups = new Map<string, Row[]>();
+export function groupRows<T>(rows: readonly T[], keysOf: (row: T) => readonly string[]): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
   for (const row of rows) {
     for (const key of keysOf(row)) groups.get(key)?.push(row) ?? groups.set(key, [row]);
   }
@@ -56,8 +56,10 @@ export function groupRows(rows: readonly Row[], keysOf: (row: Row) => readonly s
 }
 
 /** Twins: two samples of one case and level with opposite verdicts, once however many cases they share. */
-function twinsIn(rows: readonly Row[]): [Row, Row][] {
-  const twins = new Map<string, [Row, Row]>();
+export function twinsIn<T extends Pick<Row, "sample" | "cases" | "level" | "vulnerable" | "epoch">>(
+  rows: readonly T[],
+): [vulnerable: T, patched: T][] {
+  const twins = new Map<string, [T, T]>();
   for (const group of groupRows(rows, ({ cases, level, epoch }) =>
     cases.map((id) => `${epoch} ${level} ${id}`),
   ).values()) {

@@ -1,0 +1,130 @@
+import { setMaxListeners } from "node:events";
+import { availableParallelism } from "node:os";
+import { pMapIterable } from "p-map";
+import { backendChooser } from "../catalog/trust.ts";
+import { librariesWanted } from "../catalog/wanted-libraries.ts";
+import { casesOf, type Dataset, type LoadedSample, type Sample } from "../dataset/sample.ts";
+import { choose } from "../platform/choices.ts";
+import { InputError, MissingToolError } from "../platform/errors.ts";
+import { findToolchain } from "../rust/toolchain.ts";
+import type { Backend } from "../sandbox/sandbox.ts";
+import { buildSample } from "./build.ts";
+import { type Check, type Fault, type Reading, type Subject, subjectOf } from "./check.ts";
+import { CHECKS } from "./checks/all.ts";
+import { type SizeBaseline, sizeBaseline, sizeOf } from "./size-baseline.ts";
+import { guessFunctions, type UncalledBaseline, uncalledBaseline } from "./uncalled-baseline.ts";
+
+export interface AuditOptions {
+  /** Names of checks; `compiler` stands for those that compile. By default all run. */
+  readonly only?: readonly string[];
+  readonly skip?: readonly string[];
+  readonly sandbox?: Backend;
+  readonly toolchain?: string;
+  readonly concurrency?: number;
+  readonly signal?: AbortSignal;
+  onSample?(sample: Sample): void;
+}
+
+export interface AuditFinding extends Fault {
+  readonly check: string;
+}
+
+export interface Audit {
+  readonly samples: number;
+  readonly checks: readonly string[];
+  readonly skipped: readonly string[];
+  readonly findings: readonly AuditFinding[];
+  /** Where a check ran but could say little. */
+  readonly caveats: readonly { readonly check: string; readonly message: string }[];
+  /** Scores that need no reading of code. They are figures, not findings. */
+  readonly baselines: { readonly size: SizeBaseline; readonly functions: UncalledBaseline };
+}
+
+const COMPILER = "compiler";
+/** No check can run on a sample that cannot be read, so this one is never skipped. */
+const LOADS = "loads";
+
+function checksNamed(names: readonly string[]): Check[] {
+  const known = [...CHECKS.map(({ name }) => name), COMPILER];
+  const chosen = names.map((name) => choose("check", name, known));
+  return CHECKS.filter(
+    ({ name, compiles }) => chosen.includes(name) || (compiles && chosen.includes(COMPILER)),
+  );
+}
+
+function checksChosen({ only, skip = [] }: AuditOptions): Check[] {
+  const skipped = checksNamed(skip);
+  const checks = (only ? checksNamed(only) : CHECKS).filter((check) => !skipped.includes(check));
+  if (checks.length === 0) throw new InputError("No check is left to run. Loosen --only or --skip.");
+  return checks;
+}
+
+/** What this machine lacks is no fault of the dataset's. */
+async function requireLibraries(samples: readonly Sample[]): Promise<void> {
+  const { advice } = await librariesWanted(samples);
+  if (advice) throw new MissingToolError(`${advice}\nOr leave the builds out with --skip ${COMPILER}.`);
+}
+
+async function readSubject(subject: Subject, checks: readonly Check[]) {
+  const facts = new Map<Check, unknown>();
+  for (const check of checks) facts.set(check, await check.read(subject));
+  return { facts, size: sizeOf(subject), guesses: guessFunctions(subject) };
+}
+
+/** Checks a dataset as it is stored, which is what the `paper` protocol shows. */
+export async function audit(dataset: Dataset, options: AuditOptions = {}): Promise<Audit> {
+  const checks = checksChosen(options);
+  if (checks.some(({ compiles }) => compiles)) await requireLibraries(dataset.samples);
+  const stop = new AbortController();
+  const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
+  setMaxListeners(0, signal);
+  const backendFor = backendChooser(options.sandbox);
+  const build = async (loaded: LoadedSample) =>
+    buildSample(loaded, { toolchain: await findToolchain(options.toolchain), backendFor, signal });
+
+  const readOne = async (sample: Sample) => {
+    signal.throwIfAborted();
+    const crate = await dataset.load(sample).catch((error: unknown) => {
+      if (error instanceof InputError) return error;
+      throw error;
+    });
+    if (crate instanceof InputError) return { sample, problem: crate.message };
+    return { sample, fact: await readSubject(subjectOf({ sample, crate }, build), checks) };
+  };
+  const findings: AuditFinding[] = [];
+  const readings: Reading<Awaited<ReturnType<typeof readSubject>>>[] = [];
+  const concurrency = options.concurrency ?? Math.min(availableParallelism(), 16);
+  try {
+    for await (const { sample, fact, problem = "" } of pMapIterable(dataset.samples, readOne, {
+      concurrency,
+      backpressure: concurrency * 8,
+    })) {
+      if (fact) readings.push({ sample, crate: casesOf(dataset, sample)[0]?.crate ?? sample.id, fact });
+      else findings.push({ check: LOADS, samples: [sample.id], message: problem });
+      options.onSample?.(sample);
+    }
+  } finally {
+    stop.abort();
+  }
+
+  const part = <Fact>(pick: (fact: (typeof readings)[number]["fact"]) => Fact) =>
+    readings.map((reading) => ({ ...reading, fact: pick(reading.fact) }));
+  const caveats: Audit["caveats"][number][] = [];
+  for (const check of checks) {
+    const own = part(({ facts }) => facts.get(check));
+    for (const fault of check.judge(own)) findings.push({ check: check.name, ...fault });
+    const message = check.caveat?.(own);
+    if (message) caveats.push({ check: check.name, message });
+  }
+  return {
+    samples: dataset.samples.length,
+    checks: checks.map(({ name }) => name),
+    skipped: CHECKS.filter((check) => !checks.includes(check)).map(({ name }) => name),
+    findings,
+    caveats,
+    baselines: {
+      size: sizeBaseline(part(({ size }) => size)),
+      functions: uncalledBaseline(part(({ guesses }) => guesses)),
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import { writeFileSync } from "node:fs";
+import path from "node:path";
+import { z } from "zod";
+import { anchorLabels, labelledTexts } from "../dataset/labels.ts";
+import type { LoadedSample } from "../dataset/sample.ts";
+import { cachedFolder } from "../platform/cache.ts";
+import { digestOfJson } from "../platform/digest.ts";
+import { formatJson, readJsonAs } from "../platform/documents.ts";
+import { version } from "../platform/version.ts";
+import { compiledCode } from "../rust/compiled-code.ts";
+import { Compiler, DoesNotCompile } from "../rust/compiler.ts";
+import { type Crate, digestOfCrate } from "../rust/crate.ts";
+import type { Span } from "../rust/tokens.ts";
+import type { Toolchain } from "../rust/toolchain.ts";
+import type { Backend } from "../sandbox/sandbox.ts";
+
+export interface BuildOptions {
+  readonly toolchain: Toolchain;
+  /** Not asked when the result is in the cache. */
+  backendFor(crate: Crate): Promise<Backend>;
+  readonly signal?: AbortSignal;
+}
+
+const unseenSchema = z.array(z.object({ label: z.string(), reason: z.string() }));
+
+/** What one run of the compiler tells about a sample. */
+export interface Build {
+  readonly error?: string;
+  /** The labels on code that the compiler never sees. */
+  readonly unseen: z.infer<typeof unseenSchema>;
+}
+
+interface Place {
+  readonly label: string;
+  readonly file: string;
+  readonly spans: readonly Span[];
+}
+
+/** A label that points at nothing is another check's finding. */
+function labelledPlaces({ sample, crate }: LoadedSample): Place[] {
+  const open = labelledTexts(crate.files);
+  const { lines, functions } = anchorLabels(sample, crate.files, open);
+  return [...lines, ...functions].flatMap((label) => {
+    const { file } = label;
+    const spans = (label.spans ?? [])
+      .map((span) => open(file).offsets(span))
+      .filter(({ start }) => start < open(file).text.length);
+    const name = "line" in label ? `${file}:${label.line}` : `"${label.signature}" in ${file}`;
+    return spans.length > 0 ? [{ label: name, file, spans }] : [];
+  });
+}
+
+async function unseenPlaces(
+  crate: Crate,
+  places: readonly Place[],
+  compiler: Compiler,
+): Promise<Build["unseen"]> {
+  const whyNot = await compiledCode(crate.files, compiler);
+  const unseen: Build["unseen"] = [];
+  for (const { label, file, spans } of places) {
+    let reason: string | undefined;
+    for (const span of spans) {
+      reason = await whyNot(file, span);
+      if (!reason) break;
+    }
+    if (reason) unseen.push({ label, reason });
+  }
+  return unseen;
+}
+
+/** A failure is not cached, since installing a system library may mend it. */
+export async function buildSample(
+  loaded: LoadedSample,
+  { toolchain, backendFor, signal }: BuildOptions,
+): Promise<Build> {
+  const { crate } = loaded;
+  const places = labelledPlaces(loaded);
+  const key = digestOfJson([
+    version(),
+    toolchain.version,
+    process.platform,
+    process.arch,
+    digestOfCrate(crate),
+    places,
+  ]);
+  try {
+    const folder = await cachedFolder("audits", key, async (draft) => {
+      const compiler = await Compiler.open(crate, "It", {
+        backend: await backendFor(crate),
+        toolchain,
+        signal,
+      });
+      const unseen = await unseenPlaces(crate, places, compiler).finally(() => compiler.close());
+      writeFileSync(path.join(draft, "unseen.json"), formatJson(unseen));
+    });
+    return { unseen: readJsonAs(unseenSchema, path.join(folder, "unseen.json")) };
+  } catch (error) {
+    if (error instanceof DoesNotCompile) return { error: error.message, unseen: [] };
+    throw error;
+  }
+}

@@ -1,0 +1,77 @@
+import { type LabelledText, labelledTexts } from "../dataset/labels.ts";
+import type { LoadedSample, Sample } from "../dataset/sample.ts";
+import { rustFiles } from "../rust/crate.ts";
+import { type Token, tokenize } from "../rust/tokens.ts";
+import { twinsIn } from "../score/totals.ts";
+import type { Build } from "./build.ts";
+
+/** One sample as it is stored, with what several checks need worked out once. */
+export interface Subject extends LoadedSample {
+  text(file: string): LabelledText;
+  /** Of each Rust file, comments too. */
+  tokens(): ReadonlyMap<string, readonly Token[]>;
+  build(): Promise<Build>;
+}
+
+export function subjectOf(loaded: LoadedSample, build: (loaded: LoadedSample) => Promise<Build>): Subject {
+  const text = labelledTexts(loaded.crate.files);
+  let tokens: Map<string, Token[]> | undefined;
+  let built: Promise<Build> | undefined;
+  return {
+    ...loaded,
+    text,
+    tokens() {
+      tokens ??= new Map(rustFiles(loaded.crate.files).map((file) => [file, tokenize(text(file).text)]));
+      return tokens;
+    },
+    build() {
+      built ??= build(loaded);
+      return built;
+    },
+  };
+}
+
+/** What was read from one sample. Its source is gone by then, so that memory does not grow with it. */
+export interface Reading<Fact> {
+  readonly sample: Sample;
+  /** The name of its crate. Samples of one crate are not independent. */
+  readonly crate: string;
+  readonly fact: Fact;
+}
+
+export interface Fault {
+  readonly samples: readonly string[];
+  readonly message: string;
+}
+
+export interface Check<Fact = unknown> {
+  readonly name: string;
+  readonly summary: string;
+  /** Set if it calls `build`, which is slow and needs a toolchain and a sandbox. */
+  readonly compiles?: boolean;
+  read(subject: Subject): Fact | Promise<Fact>;
+  judge(readings: readonly Reading<Fact>[]): Fault[];
+  /** Why finding nothing would say little about these samples, if that is so. */
+  caveat?(readings: readonly Reading<Fact>[]): string | undefined;
+}
+
+/** The `judge` of a check that reads each sample's faults from it alone. */
+export function eachMessage(readings: readonly Reading<readonly string[]>[]): Fault[] {
+  return readings.flatMap(({ sample, fact }) => fact.map((message) => ({ samples: [sample.id], message })));
+}
+
+export type Pair<Fact> = readonly [vulnerable: Reading<Fact>, patched: Reading<Fact>];
+
+export function pairsOf<Fact>(readings: readonly Reading<Fact>[]): Pair<Fact>[] {
+  const rows = readings.map((reading) => ({
+    ...reading.sample,
+    sample: reading.sample.id,
+    epoch: 1,
+    reading,
+  }));
+  return twinsIn(rows).map(([vulnerable, patched]) => [vulnerable.reading, patched.reading]);
+}
+
+export function idsOf(readings: readonly Reading<unknown>[]): string[] {
+  return [...new Set(readings.map(({ sample }) => sample.id))];
+}

@@ -1,0 +1,22 @@
+import { ADVISORY_ID } from "../../dataset/conceal.ts";
+import { type Check, eachMessage } from "../check.ts";
+
+/** An underscore hides no id, as in a test named `reproduces_cve_2020_12345`. */
+const idsIn = (text: string) => [...text.replaceAll("_", "-").matchAll(ADVISORY_ID)];
+
+export const advisoryIds: Check<string[]> = {
+  name: "advisory-ids",
+  summary: "a file or its name holds a CVE, RUSTSEC, GHSA or CWE id",
+  read: ({ crate, text }) =>
+    [...crate.files.keys()].sort().flatMap((file) => {
+      const found = [
+        ...idsIn(file).map(([id]) => `${id} in its name`),
+        ...idsIn(text(file).text).map(
+          ({ 0: id, index }) => `${id} on line ${text(file).lines.lineAt(index)}`,
+        ),
+      ];
+      const more = found.length > 1 ? `, and ${found.length - 1} more` : "";
+      return found.length > 0 ? [`${file} has ${found[0]}${more}. A model may know the answer by it.`] : [];
+    }),
+  judge: eachMessage,
+};

@@ -1,0 +1,41 @@
+import { anchorLabels } from "../../dataset/labels.ts";
+import type { LineLabel } from "../../dataset/sample.ts";
+import { type Check, eachMessage, type Subject } from "../check.ts";
+
+function faultOfLine({ file, line }: LineLabel, { text, tokens }: Subject): string | undefined {
+  const { lines } = text(file);
+  if (line > lines.count) return `is past the end of the file, which has ${lines.count} lines`;
+  if (lines.textOf(line).trim() === "") return "is blank";
+  const { start, end } = lines.span(line);
+  const isCode = tokens()
+    .get(file)
+    ?.some((token) => token.kind !== "comment" && token.end > start && token.start < end);
+  return isCode === false ? "holds only a comment" : undefined;
+}
+
+export const labelRange: Check<string[]> = {
+  name: "label-range",
+  summary: "a label points at no code, or a vulnerable sample has no label",
+  read(subject) {
+    const { sample, crate, text } = subject;
+    const { lines, functions } = anchorLabels(sample, crate.files, text);
+    const isThere = ({ file }: { file: string }) => crate.files.has(file);
+    const missing = new Set(
+      [...lines, ...functions].filter((label) => !isThere(label)).map(({ file }) => file),
+    );
+    return [
+      ...(sample.vulnerable && lines.length + functions.length === 0
+        ? ["It is vulnerable, but no line or item is labelled."]
+        : []),
+      ...[...missing].map((file) => `The labelled file ${file} is not in the sample.`),
+      ...lines.filter(isThere).flatMap((label) => {
+        const fault = faultOfLine(label, subject);
+        return fault ? [`The labelled line ${label.line} of ${label.file} ${fault}.`] : [];
+      }),
+      ...functions
+        .filter((label) => isThere(label) && label.spans?.length === 0)
+        .map(({ file, signature }) => `The label "${signature}" names no item of ${file}.`),
+    ];
+  },
+  judge: eachMessage,
+};

@@ -1,0 +1,75 @@
+import { anchorLabels } from "../../dataset/labels.ts";
+import { sha256 } from "../../platform/digest.ts";
+import { type Item, itemAt } from "../../rust/items.ts";
+import { firstWhere } from "../../rust/lines.ts";
+import { findInHeader } from "../../rust/signature.ts";
+import { groupEnds, type Token } from "../../rust/tokens.ts";
+import { groupRows } from "../../score/totals.ts";
+import type { Check, Subject } from "../check.ts";
+
+interface Items {
+  /** For a vulnerable sample: each of its bugs, with the fingerprints of all the items labelled for it. */
+  readonly bugs: readonly { readonly name: string; readonly items: readonly string[] }[];
+  /** For a patched sample: the fingerprints of all its items. */
+  readonly held: ReadonlySet<string>;
+}
+
+/** An item's tokens, with its attributes and the header of its impl or trait: a fix may be a bound there. */
+function fingerprinter(tokens: readonly Token[]): (item: Item) => string {
+  const code = tokens.filter(({ kind }) => kind !== "comment");
+  const endOf = groupEnds(code);
+  const indexAt = (offset: number) => firstWhere(code, ({ start }) => start >= offset);
+  const attributeEndingAt = new Map<number, number>();
+  for (const [at, { text }] of code.entries())
+    if (text === "#" && code[at + 1]?.text === "[") attributeEndingAt.set(endOf(at + 1) + 1, at);
+  return ({ start, end, parent }) => {
+    let first = indexAt(start);
+    while (attributeEndingAt.has(first)) first = attributeEndingAt.get(first) ?? 0;
+    const from = parent?.kind === "impl" || parent?.kind === "trait" ? indexAt(parent.start) : undefined;
+    const header = from === undefined ? [] : code.slice(from, findInHeader(code, endOf, from, ["{"]));
+    return sha256([...header, ...code.slice(first, indexAt(end))].map(({ text }) => text).join(" "));
+  };
+}
+
+function bugsOf({ sample, crate, text, tokens }: Subject): Items["bugs"] {
+  const { lines, functions } = anchorLabels(sample, crate.files, text);
+  const labelled = [
+    ...functions.map((label) => ({ label, items: text(label.file).itemsOf(label) })),
+    ...lines.map((label) => {
+      const source = text(label.file);
+      return {
+        label,
+        items: (label.spans ?? []).flatMap((span) => itemAt(source.items, source.offsets(span).start) ?? []),
+      };
+    }),
+  ].map(({ label, items }) => ({ label, items: items.map(fingerprinter(tokens().get(label.file) ?? [])) }));
+  return [...groupRows(labelled, ({ label }) => label.cases ?? [sample.cases.join(", ")])]
+    .map(([name, own]) => ({ name, items: own.flatMap(({ items }) => items) }))
+    .filter(({ items }) => items.length > 0);
+}
+
+function itemsHeld({ text, tokens }: Subject): Set<string> {
+  return new Set([...tokens()].flatMap(([file, own]) => text(file).items.map(fingerprinter(own))));
+}
+
+export const patchedHoldsBug: Check<Items> = {
+  name: "patched-holds-bug",
+  summary: "a patched sample holds every labelled item of some bug, token for token",
+  read: (subject) =>
+    subject.sample.vulnerable
+      ? { bugs: bugsOf(subject), held: new Set() }
+      : { bugs: [], held: itemsHeld(subject) },
+  judge(readings) {
+    const bugs = readings.flatMap(({ sample, fact }) =>
+      fact.bugs.map((bug) => ({ ...bug, source: sample.id })),
+    );
+    return readings.flatMap(({ sample, fact }) => {
+      const held = bugs.filter(({ items }) => items.every((item) => fact.held.has(item)));
+      const named = [...groupRows(held, ({ name }) => [name])].map(
+        ([name, [first]]) => `${name} (as in ${first?.source})`,
+      );
+      const message = `It is called patched, but holds every item that is labelled for ${named.join(", ")}, token for token. Either the bug is still there, or the labels miss the code that was fixed.`;
+      return held.length > 0 ? [{ samples: [sample.id], message }] : [];
+    });
+  },
+};

@@ -1,0 +1,21 @@
+import { groupRows } from "../../score/totals.ts";
+import type { Build } from "../build.ts";
+import type { Check } from "../check.ts";
+
+export const uncompiledLabels: Check<Build> = {
+  name: "uncompiled-labels",
+  summary: "a label is on code that the default build does not compile",
+  compiles: true,
+  read: ({ build }) => build(),
+  judge: (readings) =>
+    readings.flatMap(({ sample, fact }) =>
+      [...groupRows(fact.unseen, ({ reason }) => [reason])].map(([reason, unseen]) => ({
+        samples: [sample.id],
+        message: `Labelled code is not compiled, because ${reason}: ${unseen.map(({ label }) => label).join(", ")}. Make the build reach it, for instance with a default feature, or move the label.`,
+      })),
+    ),
+  caveat(readings) {
+    const broken = readings.filter(({ fact }) => fact.error).length;
+    return broken > 0 ? `it passed over the samples that do not build (${broken})` : undefined;
+  },
+};
