@@ -152,8 +152,8 @@ async function reduceWith(
   const reducer = await Reducer.open(compiler, outline, [], onProgress);
   const roots = (await rootsFor(reducer, keep))[level];
   const decoys = count > 0 ? pickDecoys(reducer.graph, decoyOrder(reducer.graph, seed), roots, count) : [];
-  const wanted = [...roots, ...decoys];
-  const selection = await reducer.clean(await reducer.shrink(await reducer.grow(wanted), wanted, budget));
+
+  const selection = await reducer.clean(await reducer.select([...roots, ...decoys], [], budget));
   onProgress?.("Checking the result with cargo.");
   const { files, edits, lints } = await finish({ reducer, selection }, original);
 

@@ -4,7 +4,7 @@ import type { Client } from "./clients.ts";
 import { Graph } from "./graph.ts";
 import type { Outline } from "./outline.ts";
 import { ancestorsOf, isImport, isItem, type Piece, wordsOf } from "./pieces.ts";
-import { remedies } from "./remedies.ts";
+import { remedies, textOfComplaint } from "./remedies.ts";
 import { Trials, type Verdict } from "./trials.ts";
 
 /** Part of a crate that compiles, and in which every body means what it did. */
@@ -82,15 +82,17 @@ export class Reducer {
   }
 
   /** Adds to `roots` what the compiler asks for, until the rest can go unnoticed. */
-  async grow(roots: Iterable<Piece>, clients: readonly Client[] = []): Promise<Selection> {
-    let selection = await this.#try({
-      seeds: new Set([...roots, ...this.neededBy(clients)]),
-      dropped: new Set(),
-      clients,
-    });
+  async #grow(
+    roots: readonly Piece[],
+    clients: readonly Client[],
+  ): Promise<{ grown: Selection; doubtful: Piece[] }> {
+    let selection = await this.#try({ seeds: new Set(roots), dropped: new Set(), clients });
+    const settled = new Set(roots);
+    const futile = new Set<Piece>();
     while (!holds(selection)) {
       const { seeds, kept, dropped, verdict } = selection;
-      const added = remedies(verdict.complaints, this.graph, kept);
+      const { added, certain, isGuess } = remedies(verdict.complaints, this.graph, kept, futile);
+      for (const piece of certain) settled.add(piece);
       if (added.length === 0) {
         const [{ error, quoted } = { quoted: "" }] = verdict.complaints;
         throw new FailureError(
@@ -103,23 +105,30 @@ export class Reducer {
       const definesNames = [...this.graph.closure(added)].some(
         (piece) => !kept.has(piece) && this.graph.offers.get(piece)?.names.size,
       );
-      selection = await this.#try({
+      const larger = await this.#try({
         seeds: new Set([...seeds, ...added]),
         dropped: definesNames ? new Set() : dropped,
         clients,
       });
+      const remaining = new Set(larger.verdict.complaints.map(textOfComplaint));
+      const helped = verdict.complaints.some((complaint) => !remaining.has(textOfComplaint(complaint)));
+      if (helped || !isGuess) selection = larger;
+      else for (const piece of added) futile.add(piece);
     }
-    return selection;
+    return { grown: selection, doubtful: [...selection.seeds].filter((seed) => !settled.has(seed)) };
   }
 
-  /** Tries to do without what growing added to `roots`, the costliest first, at most `budget` times. */
-  async shrink(grown: Selection, roots: Iterable<Piece>, budget: number): Promise<Selection> {
-    const settled = new Set([...roots, ...this.neededBy(grown.clients)]);
+  /**
+   * A selection that has `roots` and serves `clients`. It then tries to do without what may have been
+   * added in vain, the costliest first, at most `budget` times.
+   */
+  async select(roots: readonly Piece[], clients: readonly Client[], budget: number): Promise<Selection> {
+    const { grown, doubtful } = await this.#grow([...roots, ...this.neededBy(clients)], clients);
+    const untried = new Set(doubtful);
     let selection = grown;
     for (let tries = 1; tries <= budget; tries++) {
       const size = this.outline.size(selection.kept);
-      const [best] = [...selection.seeds]
-        .filter((seed) => !settled.has(seed))
+      const [best] = [...untried]
         .map((seed) => {
           const seeds = new Set([...selection.seeds].filter((other) => other !== seed));
           return { seed, seeds, saving: size - this.outline.size(this.graph.closure(seeds)) };
@@ -129,7 +138,7 @@ export class Reducer {
       this.report(`Shrinking ${size} lines (try ${tries} of at most ${budget}).`);
       const smaller = await this.#try({ ...selection, seeds: best.seeds });
       if (holds(smaller)) selection = smaller;
-      else settled.add(best.seed);
+      untried.delete(best.seed);
     }
     return selection;
   }

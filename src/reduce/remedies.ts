@@ -16,8 +16,10 @@ const UNNAMED = ["Index", "IndexMut", "Copy", "Iterator", "IntoIterator"];
 const NOT_FOUND =
   /^(cannot find|failed to resolve|unresolved import|expected [\w, ]+, found|`main` function)/;
 const NOISE = ["for", "mut", "const", "dyn", "as", "crate", "self", "super", "Self"];
+/** Below this rank, a complaint that has a single remedy surely needs it. */
+const FIRST_DOUBT = 2;
 /** From this rank on, a remedy is a guess. */
-const FIRST_GUESS = 5;
+const FIRST_GUESS = 6;
 
 const overlaps = (some: Iterable<string>, words: ReadonlySet<string>) =>
   [...some].some((word) => words.has(word));
@@ -27,6 +29,7 @@ function* remediesFor(
   { error, quoted }: Complaint,
   graph: Graph,
   kept: ReadonlySet<Piece>,
+  futile: ReadonlySet<Piece>,
 ): Generator<Piece[]> {
   const absent = [...graph.offers].filter(([piece]) => !kept.has(piece));
   const words = new Set(quoted.match(/\p{XID_Continue}+/gu));
@@ -34,8 +37,15 @@ function* remediesFor(
     if (pattern.test(error ?? "")) for (const trait of traits) words.add(trait);
   const missing = /`(?:[^`]*::)?(?:r#)?(\p{XID_Continue}+)/u.exec(error ?? "")?.[1] ?? "";
 
+  const implemented = new Set(
+    [...graph.offers]
+      .filter(([piece]) => kept.has(piece))
+      .flatMap(([, { traits, types }]) =>
+        [...traits].flatMap((trait) => [...types].map((type) => `${trait} ${type}`)),
+      ),
+  );
   const impls = absent
-    .filter(([, { types }]) => types.size > 0)
+    .filter(([piece, { types }]) => types.size > 0 && !futile.has(piece))
     .map(([piece, { traits, types, members }]) => {
       const subject = piece.kind === "trait-impl" ? subjectOf(piece) : undefined;
       const aliased = [...types].flatMap((name) =>
@@ -43,16 +53,18 @@ function* remediesFor(
       );
       const isBlanket = subject && (!subject.type || subject.parameters.has(plainName(subject.type)));
       const spelled = subject?.tokens
-        .filter(({ kind }, at, all) => kind === "word" && all[at + 1]?.text !== ":")
+        .filter(({ kind }, at, all) => (kind === "word" || kind === "literal") && all[at + 1]?.text !== ":")
         .map(plainName)
         .filter((word) => !subject.parameters.has(word) && !NOISE.includes(word));
       return {
         piece,
         isPossible: graph.premisesOf(piece).every((premise) => kept.has(premise)),
+        isBlanket: Boolean(isBlanket),
         isSpelledOut: spelled?.every((word) => words.has(word)) ?? false,
         hasType: isBlanket || overlaps([...types, ...aliased.flatMap((alias) => [...wordsOf(alias)])], words),
         hasTrait: overlaps(traits, words) || members.has(missing),
         hasMember: overlaps(members, words),
+        hasRival: [...traits].some((trait) => [...types].some((type) => implemented.has(`${trait} ${type}`))),
         implements: (names: readonly string[]) => names.some((name) => traits.has(name)),
       };
     });
@@ -66,37 +78,54 @@ function* remediesFor(
   };
 
   yield NOT_FOUND.test(error ?? "") ? named() : [];
+  yield possible((impl) => impl.isSpelledOut && !impl.isBlanket);
   yield possible((impl) => impl.isSpelledOut);
   yield possible((impl) => impl.hasType && impl.hasTrait);
   yield possible((impl) => impl.hasType && impl.implements(DEREFS));
   yield error ? [] : possible((impl) => impl.hasType && impl.hasMember);
 
+  // With one impl of a trait left, the compiler expects that impl's types and names no trait.
+  yield /mismatched/.test(error ?? "mismatched") ? possible((impl) => impl.hasType && impl.hasRival) : [];
+  yield /trait bound|implement/.test(error ?? "") ? possible((impl) => impl.hasTrait) : [];
   yield possible((impl) => impl.hasType && impl.implements(UNNAMED));
   yield possible((impl) => impl.implements(DEREFS));
   yield possible((impl) => impl.hasTrait);
-  yield absent.map(([piece]) => piece).filter((piece) => piece.kind !== "call" && piece.name === missing);
+  yield absent
+    .map(([piece]) => piece)
+    .filter(
+      (piece) => piece.kind !== "call" && missing !== "" && piece.name === missing && !futile.has(piece),
+    );
   yield possible((impl) => impl.hasType);
   yield possible(() => true);
   yield absent.map(([piece]) => piece).filter(({ kind }) => kind === "call" || kind === "trait-impl");
   yield graph.outline.pieces.filter((piece) => isItem(piece) && !kept.has(piece));
 }
 
+export const textOfComplaint = ({ error, quoted }: Complaint) => `${error} ${quoted}`;
+
 /**
- * What to keep next. Guesses wait until nothing likelier is left to try, since one missing impl causes
- * many complaints. None means that every piece is kept already.
+ * What to keep next; none if every piece is kept already. Guesses wait until nothing likelier is left
+ * to try, since one missing impl causes many complaints. Only the last resorts include the `futile`.
  */
-export function remedies(complaints: readonly Complaint[], graph: Graph, kept: ReadonlySet<Piece>): Piece[] {
-  const distinct = new Map(
-    complaints.map((complaint) => [`${complaint.error} ${complaint.quoted}`, complaint]),
-  );
+export function remedies(
+  complaints: readonly Complaint[],
+  graph: Graph,
+  kept: ReadonlySet<Piece>,
+  futile: ReadonlySet<Piece>,
+): { added: Piece[]; certain: Piece[]; isGuess: boolean } {
+  const distinct = new Map(complaints.map((complaint) => [textOfComplaint(complaint), complaint]));
   const best = [...distinct.values()].flatMap((complaint) => {
     let rank = 0;
-    for (const pieces of remediesFor(complaint, graph, kept)) {
+    for (const pieces of remediesFor(complaint, graph, kept, futile)) {
       if (pieces.length > 0) return { rank, pieces };
       rank++;
     }
     return [];
   });
   const limit = Math.max(FIRST_GUESS - 1, Math.min(...best.map(({ rank }) => rank)));
-  return [...new Set(best.filter(({ rank }) => rank <= limit).flatMap(({ pieces }) => pieces))];
+  const added = [...new Set(best.filter(({ rank }) => rank <= limit).flatMap(({ pieces }) => pieces))];
+  const certain = best.flatMap(({ rank, pieces }) =>
+    rank < FIRST_DOUBT && pieces.length === 1 ? pieces : [],
+  );
+  return { added, certain, isGuess: limit >= FIRST_GUESS && !added.some((piece) => futile.has(piece)) };
 }

@@ -90,7 +90,7 @@ export async function reduceTogether(
         .flatMap((piece) => pairs.get(piece) ?? []);
       if (earlier && elsewhere.every((piece) => earlier.kept.has(piece))) continue;
       const wanted = [...roots, ...(earlier?.seeds ?? []), ...elsewhere];
-      selections.set(goal, await reducer.shrink(await reducer.grow(wanted, clients), wanted, budget));
+      selections.set(goal, await reducer.select(wanted, clients, budget));
       isStable = false;
     }
   }

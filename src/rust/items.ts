@@ -88,10 +88,17 @@ export function itemsOf(source: string, tokens: readonly Token[] = codeTokens(so
     // `*const T` is a type, though `$(#[$meta])* fn` starts an item.
     if (!keyword || !kind || (before?.text === "*" && tokens[at - 2]?.text !== ")")) continue;
     const endsAtSemicolon = kind === "const" || kind === "static" || kind === "type";
-    const headerStop = findInHeader(tokens, endOf, keywordAt + 1, endsAtSemicolon ? ["="] : ["{", "where"]);
+    // A macro's rules may stand in any kind of bracket.
+    const opens = kind === "macro_rules" ? ["{", "(", "["] : ["{"];
+    const headerStop = findInHeader(
+      tokens,
+      endOf,
+      keywordAt + 1,
+      endsAtSemicolon ? ["="] : [...opens, "where"],
+    );
     const names = namesOf(kind, tokens.slice(keywordAt + 1, kind === "impl" ? headerStop : keywordAt + 4));
     if (!names) continue;
-    const body = findInHeader(tokens, endOf, headerStop, endsAtSemicolon ? [] : ["{"]);
+    const body = findInHeader(tokens, endOf, headerStop, endsAtSemicolon ? [] : opens);
     const last = closesGroup(tokens[body]) ? tokens[body - 1] : tokens[endOf(body)];
     while ((open.at(-1)?.end ?? Infinity) <= first.start) open.pop();
     const item: Item = {
