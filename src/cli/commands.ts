@@ -15,6 +15,7 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   reduce: { summary: "Cut a crate down to what some of its lines need", load: () => import("./reduce.ts") },
   checkout: { summary: "Write samples and their labels to a folder", load: () => import("./checkout.ts") },
   export: { summary: "Write a dataset or a run in another tool's format", load: () => import("./export.ts") },
+  import: { summary: "Make a run from an Inspect log", load: () => import("./import.ts") },
   evaluate: { summary: "The reference's spelling of export parquet", load: () => import("./evaluate.ts") },
   catalog: { summary: "List the cases of the catalog, or show one", load: () => import("./catalog.ts") },
   audit: { summary: "Check a dataset for wrong labels and leaks", load: () => import("./audit.ts") },

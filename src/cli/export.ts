@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import { defineEvalExport } from "./export-eval.ts";
 import { defineParquetExport } from "./export-parquet.ts";
 
 export function define(command: Command): void {
   defineParquetExport(command.command("parquet"));
+  defineEvalExport(command.command("eval"));
 }

@@ -1,4 +1,5 @@
 import { type Filters, select } from "../dataset/filters.ts";
+import { hasSource } from "../dataset/sourceless.ts";
 import { BASELINES, scoreBaseline } from "../run/baselines.ts";
 import type { EntrantResult, RunResults } from "../run/results.ts";
 import { nameOf } from "../run/settings.ts";
@@ -33,7 +34,10 @@ async function formatRun(
     name: label(nameOf(result), result.split) + (result.complete ? "" : " (unfinished)"),
     score: result.score,
   }));
-  const absent = complete ? BASELINES.filter((name) => !entrants.some(({ agent }) => agent === name)) : [];
+  const withBaselines = complete && splits.every((split) => hasSource(store.split(split)));
+  const absent = withBaselines
+    ? BASELINES.filter((name) => !entrants.some(({ agent }) => agent === name))
+    : [];
   for (const name of absent) {
     for (const split of splits)
       lines.push({

@@ -10,6 +10,7 @@ import { readCrate } from "./crate-folder.ts";
 import { finishReplacing, noteWritten } from "./in-place.ts";
 import { fromIndex, INDEX_FILE, indexSchema, toIndex } from "./index-file.ts";
 import type { Dataset, LoadedSample, Sample } from "./sample.ts";
+import { requireSource } from "./sourceless.ts";
 
 function refuseOutside(root: string, location: string, what: string): void {
   if (!isInside(root, existsSync(location) ? realpathSync(location) : location)) {
@@ -69,7 +70,10 @@ export function openFolder(folder: string): Dataset {
   return {
     ...index,
     folder: root,
-    load: async (sample) => loadCrate(root, sample, index.samples, workspaceLock),
+    async load(sample) {
+      requireSource(index, `Reading ${sample.id}`);
+      return loadCrate(root, sample, index.samples, workspaceLock);
+    },
   };
 }
 

@@ -3,10 +3,11 @@ import path from "node:path";
 import { digestOfJson } from "../platform/digest.ts";
 import { digestOfCrate } from "../rust/crate.ts";
 import { trueAnswer } from "./answer.ts";
-import { loadEach, openFolder } from "./folder.ts";
+import { openFolder } from "./folder.ts";
 import { fetchRepository, isGitUrl } from "./git.ts";
 import { INDEX_FILE } from "./index-file.ts";
 import type { Dataset } from "./sample.ts";
+import { hasSource } from "./sourceless.ts";
 
 /** Opens a dataset by its folder, its `mizan.json`, a Parquet file or a git URL. */
 export async function openDataset(source: string): Promise<Dataset> {
@@ -20,8 +21,9 @@ export async function openDataset(source: string): Promise<Dataset> {
 /** Changes when a sample's source, labels or twin does, and not with where the dataset lies. */
 export async function digestOfDataset(dataset: Dataset): Promise<string> {
   const parts: unknown[] = [];
-  for await (const { sample, crate } of loadEach(dataset)) {
-    parts.push([sample.id, sample.cases, sample.level, trueAnswer(sample), digestOfCrate(crate)]);
+  for (const sample of dataset.samples) {
+    const source = hasSource(dataset) ? digestOfCrate(await dataset.load(sample)) : null;
+    parts.push([sample.id, sample.cases, sample.level, trueAnswer(sample), source]);
   }
   return digestOfJson(parts);
 }

@@ -9,11 +9,23 @@ export const LOG_FILE = "mizan_mutations.json";
 
 export const mutationLogSchema = z.looseObject({ mutations_applied: z.array(z.string()).optional() });
 
-/** How the reference's Parquet files and logs say which split they hold. */
-export interface SplitNotes {
-  readonly tag?: string;
+/** How the reference's Parquet files and logs say which dataset and split they hold. */
+export const splitNotesSchema = z.object({
+  rust_version: z.string().optional(),
+  dataset_version: z.string().optional(),
+  benchmark_name: z.string().optional(),
+  tag: z.string().nullish(),
   /** The content of `mizan_mutations.json`. */
-  readonly mutations_metadata: z.infer<typeof mutationLogSchema>;
+  mutations_metadata: mutationLogSchema.default({}),
+});
+export type SplitNotes = z.infer<typeof splitNotesSchema>;
+
+function versionsIn({ rust_version, dataset_version, benchmark_name }: Readonly<Record<string, unknown>>) {
+  return {
+    rust_version: String(rust_version ?? ""),
+    dataset_version: String(dataset_version ?? ""),
+    benchmark_name: String(benchmark_name ?? ""),
+  };
 }
 
 export function splitNotesOf(dataset: Dataset): SplitNotes {
@@ -25,6 +37,7 @@ export function splitNotesOf(dataset: Dataset): SplitNotes {
   const last = history.at(-1);
   const tag = last ? (last.tag ?? (history.length === 1 && last.split)) : dataset.information.tag;
   return {
+    ...versionsIn(dataset.information),
     tag: typeof tag === "string" ? tag : undefined,
     mutations_metadata: file && existsSync(file) ? readJsonAs(mutationLogSchema, file) : unlogged,
   };
@@ -39,8 +52,8 @@ export function withTag(dataset: Dataset, tag: string): Dataset {
 }
 
 /** What the reference's notes add to `general_information`. Its mutations work near the labels, as under `paper`. */
-export function informationFrom({ tag, mutations_metadata }: SplitNotes): Record<string, unknown> {
-  const mutations = mutations_metadata.mutations_applied ?? [];
-  if (mutations.length > 0) return { mutations: [{ split: tag || null, mutations, protocol: "paper" }] };
-  return tag ? { tag } : {};
+export function informationFrom(notes: SplitNotes): Record<string, unknown> {
+  const [tag, mutations] = [notes.tag || undefined, notes.mutations_metadata.mutations_applied ?? []];
+  const round = { split: tag ?? null, mutations, protocol: "paper" };
+  return { ...versionsIn(notes), ...(mutations.length > 0 ? { mutations: [round] } : { tag }) };
 }

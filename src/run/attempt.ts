@@ -46,7 +46,7 @@ export interface Conditions {
   onStep(step: Step): void;
 }
 
-function judgeEnding(
+export function judgeEnding(
   { answer: file, stop, detail }: Ending,
   protocol: Protocol,
 ): Pick<Result, "outcome" | "detail" | "answer"> {

@@ -3,6 +3,7 @@ import { readAnswersFile } from "../dataset/answers-file.ts";
 import { type Filters, select } from "../dataset/filters.ts";
 import { itemTable } from "../dataset/item-table.ts";
 import { casesOf, type Dataset, type Protocol, type Sample } from "../dataset/sample.ts";
+import { requireSource } from "../dataset/sourceless.ts";
 import type { Files } from "../platform/files.ts";
 import { judge, needsItems } from "../score/judge.ts";
 import { type Score, scoreRows } from "../score/score.ts";
@@ -15,6 +16,7 @@ export async function grade(
   answer: Answer | undefined,
   protocol: Protocol,
 ): Promise<Row> {
+  if (protocol === "blind") requireSource(dataset, "Scoring under the blind protocol");
   const files: Files = needsItems(sample, answer, protocol) ? (await dataset.load(sample)).files : new Map();
   const { id, cases, level, vulnerable } = sample;
   const crate = casesOf(dataset, sample)[0]?.crate ?? id;

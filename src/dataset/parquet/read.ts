@@ -12,7 +12,7 @@ import { describeIssues } from "../../platform/documents.ts";
 import { InputError, messageOf } from "../../platform/errors.ts";
 import { unzstd } from "../../platform/zstd.ts";
 import { innerPath } from "../index-file.ts";
-import { LEVELS } from "../sample.ts";
+import { labelRowSchema } from "../rows.ts";
 import { COLUMNS, REFERENCE_COLUMNS } from "./schema.ts";
 
 const MAX_ROWS = 100_000;
@@ -30,28 +30,8 @@ const COMPRESSORS: Compressors = {
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const PARSERS = { stringFromBytes: (bytes?: Uint8Array) => bytes && decoder.decode(bytes) };
 
-const integer = z.union([z.bigint().transform(Number), z.number()]).pipe(z.int());
-
-/** Tools without a map type, such as Polars, save one as a list of pairs. */
-function byFile<T>(value: z.ZodType<T>) {
-  const pairs = z
-    .array(z.object({ key: z.string(), value: z.array(value) }))
-    .transform((entries) => Object.fromEntries(entries.map(({ key, value }) => [key, value])));
-  return z.union([pairs, z.record(z.string(), z.array(value))]);
-}
-
-const rowSchema = z.object({
-  sample_id: innerPath,
-  vuln_id: z.string(),
-  crate_name: z.string().nullish(),
-  granularity: z.enum(LEVELS),
-  year: integer.nullish(),
-  is_vulnerable: z.boolean(),
-  cwe_type: z.array(z.string()).nullish(),
-  vulnerable_functions: byFile(z.string()).nullish(),
-  vulnerable_lines: byFile(integer).nullish(),
+const rowSchema = labelRowSchema.extend({
   files: z.array(z.object({ path: innerPath, content: z.string() })),
-  mizan_sample: z.string().nullish(),
   mizan_files: z.array(z.object({ path: z.string(), content: z.instanceof(Uint8Array) })).nullish(),
 });
 

@@ -1,13 +1,5 @@
 import type { SchemaElement } from "hyparquet";
 
-export const PARQUET_FORMAT = 1;
-
-/** The key of our own metadata: `mizan.json` without its samples. */
-export const INDEX_KEY = "mizan";
-
-/** The reference's metadata that is also in `general_information`. */
-export const INFORMATION_KEYS = ["rust_version", "dataset_version", "benchmark_name"] as const;
-
 type Field = (name: string) => SchemaElement[];
 
 const optional = { repetition_type: "OPTIONAL" } as const;

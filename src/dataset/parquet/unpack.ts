@@ -9,8 +9,9 @@ import { sizeOfInput } from "../../platform/single-file.ts";
 import { version } from "../../platform/version.ts";
 import { dependencyPaths, MANIFEST, readManifest } from "../../rust/manifest.ts";
 import { INDEX_FILE, innerPath, toIndex } from "../index-file.ts";
+import { indexOfRows, type LabelRow } from "../rows.ts";
 import { LOG_FILE } from "../split-notes.ts";
-import { indexOfRows, type LabelRow, notesOf } from "./index-of-rows.ts";
+import { readMetadata } from "./metadata.ts";
 import { openTable, type Row, type Table } from "./read.ts";
 
 /** Of the file, and of all that it unpacks to. */
@@ -87,6 +88,7 @@ function requireApart(homes: ReadonlySet<string>, owners: ReadonlyMap<string, st
 }
 
 async function fill(draft: string, table: Table, file: string): Promise<void> {
+  const { index, log } = readMetadata(table.metadata, file);
   const samples = path.join(draft, "samples");
   const rows: LabelRow[] = [];
   const homes = new Set<string>();
@@ -112,8 +114,7 @@ async function fill(draft: string, table: Table, file: string): Promise<void> {
     }
   }
   requireApart(homes, owners, file);
-  writeFileSync(path.join(draft, INDEX_FILE), formatJson(toIndex(indexOfRows(rows, table.metadata, file))));
-  const log = notesOf(table.metadata, file).mutations_metadata;
+  writeFileSync(path.join(draft, INDEX_FILE), formatJson(toIndex(indexOfRows(rows, index, file))));
   if (Object.keys(log).length > 0) writeFileSync(path.join(draft, LOG_FILE), formatJson(log));
 }
 

@@ -5,10 +5,12 @@ import { createFile } from "../../platform/single-file.ts";
 import { layOut } from "../../rust/crate.ts";
 import { MANIFEST } from "../../rust/manifest.ts";
 import { loadEach } from "../folder.ts";
-import { groupByFile, labelsSchema, toIndex } from "../index-file.ts";
-import { casesOf, type Dataset, type LoadedSample } from "../sample.ts";
-import { splitNotesOf, withTag } from "../split-notes.ts";
-import { COLUMNS, type Column, INDEX_KEY, INFORMATION_KEYS, PARQUET_FORMAT, SCHEMA } from "./schema.ts";
+import { groupByFile, labelsSchema } from "../index-file.ts";
+import { labelRowOf } from "../rows.ts";
+import type { Dataset, LoadedSample } from "../sample.ts";
+import { withTag } from "../split-notes.ts";
+import { metadataOf } from "./metadata.ts";
+import { COLUMNS, type Column, SCHEMA } from "./schema.ts";
 
 /** A row group is what writer and reader hold in memory at once. */
 const GROUP_BYTES = 16 * 2 ** 20;
@@ -16,20 +18,14 @@ const GROUP_BYTES = 16 * 2 ** 20;
 type Row = Record<Column, unknown>;
 
 function rowOf(dataset: Dataset, { sample, crate }: LoadedSample): Row {
-  const [first] = casesOf(dataset, sample);
+  const labels = labelRowOf(dataset, sample);
   // The reference packs these files alone, and its harness shows the agent all that the column holds.
   const isPacked = ([file, content]: [string, Buffer]) =>
     crate.files.has(file) && (file === MANIFEST || file.endsWith(".rs")) && isUtf8(content);
   const all = sortedEntries(layOut(crate, "."));
   return {
-    sample_id: sample.path,
-    vuln_id: sample.cases[0],
-    crate_name: first?.crate,
-    granularity: sample.level,
-    year: first?.year === undefined ? null : BigInt(first.year),
-    is_vulnerable: sample.vulnerable,
-    cwe_type: sample.cwes,
-    vulnerable_functions: groupByFile(sample.functions, ({ signature }) => signature),
+    ...labels,
+    year: labels.year === null ? null : BigInt(labels.year),
     vulnerable_lines: groupByFile(sample.lines, ({ line }) => BigInt(line)),
     files: all.filter(isPacked).map(([path, content]) => ({ path, content: content.toString() })),
     mizan_sample: JSON.stringify({
@@ -39,19 +35,6 @@ function rowOf(dataset: Dataset, { sample, crate }: LoadedSample): Row {
     }),
     mizan_files: all.filter((entry) => !isPacked(entry)).map(([path, content]) => ({ path, content })),
   };
-}
-
-function metadataOf(dataset: Dataset) {
-  const notes = splitNotesOf(dataset);
-  const index = JSON.stringify({ format_version: PARQUET_FORMAT, index: toIndex(dataset) }, (key, value) =>
-    key === "code_samples" ? undefined : value,
-  );
-  return [
-    ...INFORMATION_KEYS.map((key) => ({ key, value: String(dataset.information[key] ?? "") })),
-    { key: "tag", value: notes.tag ?? "" },
-    { key: "mutations_metadata", value: JSON.stringify(notes.mutations_metadata) },
-    { key: INDEX_KEY, value: index },
-  ];
 }
 
 /** Writes a new file in the reference's schema. `tag` names the split; by default, the dataset does. */

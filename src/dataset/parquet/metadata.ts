@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { formatVersion, parseJsonAs } from "../../platform/documents.ts";
+import { toIndex } from "../index-file.ts";
+import { type BareIndex, bareIndexSchema } from "../rows.ts";
+import type { Dataset } from "../sample.ts";
+import { informationFrom, mutationLogSchema, type SplitNotes, splitNotesOf } from "../split-notes.ts";
+
+const PARQUET_FORMAT = 1;
+
+/** The one key that the reference does not write. */
+const OWN_KEY = "mizan";
+const ownSchema = z.object({ format_version: formatVersion(PARQUET_FORMAT), index: bareIndexSchema });
+
+export function metadataOf(dataset: Dataset): { key: string; value: string }[] {
+  const { mutations_metadata, ...texts } = splitNotesOf(dataset);
+  const own = JSON.stringify({ format_version: PARQUET_FORMAT, index: toIndex(dataset) }, (key, value) =>
+    key === "code_samples" ? undefined : value,
+  );
+  const all = { ...texts, mutations_metadata: JSON.stringify(mutations_metadata), [OWN_KEY]: own };
+  return Object.entries(all).map(([key, value]) => ({ key, value: value ?? "" }));
+}
+
+export function readMetadata(
+  metadata: ReadonlyMap<string, string>,
+  file: string,
+): { index: BareIndex; log: SplitNotes["mutations_metadata"] } {
+  const [own, logged] = [metadata.get(OWN_KEY), metadata.get("mutations_metadata") || "{}"];
+  const log = parseJsonAs(mutationLogSchema, logged, `${file}: mutations_metadata`);
+  if (own) return { index: parseJsonAs(ownSchema, own, `${file}: the metadata "${OWN_KEY}"`).index, log };
+  const general_information = informationFrom({ ...Object.fromEntries(metadata), mutations_metadata: log });
+  return { index: { general_information, vulnerabilities: [] }, log };
+}
