@@ -5,6 +5,7 @@ export { type CheckoutOptions, checkout } from "./catalog/checkout.ts";
 export { type Answer, trueAnswer } from "./dataset/answer.ts";
 export { type Filters, select } from "./dataset/filters.ts";
 export { openDataset } from "./dataset/open.ts";
+export { writeParquet } from "./dataset/parquet/write.ts";
 export type { Case, Dataset, FunctionLabel, Level, LineLabel, Protocol, Sample } from "./dataset/sample.ts";
 export type { MutationLog } from "./mutate/log.ts";
 export {
@@ -19,6 +20,8 @@ export { FailureError, InputError, MissingToolError, MizanError } from "./platfo
 export { type ReduceOptions, type Reduction, reduce } from "./reduce/reduce.ts";
 export type { KeptLine, ReducedLevel } from "./reduce/roots.ts";
 export { type AnswersScore, scoreAnswers } from "./run/grade.ts";
+export { type ExportedLog, type ExportOptions, exportEval } from "./run/inspect/export.ts";
+export { type ImportOptions, type ImportReport, importEval } from "./run/inspect/import.ts";
 export { type MutateOptions, mutate } from "./run/mutate.ts";
 export { type EntrantResult, type RunResults, scoreRun } from "./run/results.ts";
 export { type RunOptions, type RunReport, run } from "./run/run.ts";
