@@ -65,6 +65,10 @@ export interface FileMutation extends Description {
 
 /** A mutation that looks at one file at a time has `rewrite`; one that needs the whole crate has `plan`. */
 export function defineMutation(definition: Mutation | FileMutation): Mutation {
+  // Plugins are plain JavaScript.
+  if (typeof ("plan" in definition ? definition.plan : definition.rewrite) !== "function") {
+    throw new TypeError(`the mutation ${definition.name} needs a rewrite or a plan function`);
+  }
   if ("plan" in definition) return definition;
   return {
     ...definition,

@@ -1,0 +1,16 @@
+import { expect, test } from "vitest";
+import { mutationReference } from "../../scripts/mutation-reference.ts";
+import { MUTATIONS } from "../../src/mutate/mutations/all.ts";
+import { SPLIT_MUTATIONS } from "../../src/mutate/split-names.ts";
+
+test("the reference page shows each mutation's own example", async () => {
+  await expect(mutationReference()).toMatchFileSnapshot("../../docs/mutation-reference.md");
+});
+
+test("the paper's 27 mutations are in the splits, and the authors' two others beside them", () => {
+  const inSplits = new Set(Object.values(SPLIT_MUTATIONS).flat());
+  expect(inSplits.size).toBe(27);
+  expect(MUTATIONS.map(({ name }) => name).sort()).toEqual(
+    [...inSplits, "format-expanded", "explicit-where-to-type-params"].sort(),
+  );
+});
