@@ -1,6 +1,7 @@
 import { asCall, expressionOf, outcomesOf } from "../rust/expressions.ts";
 import { STD_MACROS } from "../rust/known-macros.ts";
 import type { SyntaxNode } from "../rust/syntax.ts";
+import { codeTokens, groupEnds } from "../rust/tokens.ts";
 import { onceEach } from "./enclosing.ts";
 import type { MutationContext } from "./mutation.ts";
 import type { SourceFile } from "./source-file.ts";
@@ -23,7 +24,7 @@ export function declares(context: MutationContext, name: string): boolean {
   return declarations(context).has(name);
 }
 
-/** Asks whether any of the crate's functions of some name passes `test`. Types are unknown, so a name is all. */
+/** Asks whether any of the crate's functions or macros (`name!`) of some name passes `test`. Types are unknown, so a name is all. */
 export function anyFunction(
   test: (declaration: SyntaxNode) => boolean,
 ): (context: MutationContext, name: string) => boolean {
@@ -34,7 +35,7 @@ export function anyFunction(
       answers.get(name) ??
       (declarations(context).get(name) ?? []).some(({ source, start }) => {
         const { parent } = source.root.covering({ start, end: start + 2 });
-        return parent?.type.startsWith("function_") && test(parent);
+        return parent !== undefined && /^(function_|macro_definition)/.test(parent.type) && test(parent);
       });
     answers.set(name, answer);
     return answer;
@@ -45,18 +46,45 @@ const VALUE_MACROS = new Set(
   `${[...STD_MACROS].join(" ")} cfg concat stringify env option_env file line column module_path include_str
   include_bytes dbg`.split(/\s+/),
 );
+VALUE_MACROS.delete("thread_local");
 
 export function macroName(node: SyntaxNode): string | undefined {
   const path = node.type === "macro_invocation" ? node.field("macro") : undefined;
   return (path?.field("name") ?? path)?.text;
 }
 
-/** Any macro but the standard ones that give a value may expand to a place, a `let`, an item or several statements. */
+/** Whether it calls a macro other than the standard ones that give a value, and so may be anything. */
 export function isOpaqueMacro(context: MutationContext, node: SyntaxNode): boolean {
   const name = macroName(node);
   if (name === undefined) return false;
   const isForeign = /^(?!(::)?(std|core|alloc)::).+::/.test(node.field("macro")?.text ?? "");
-  return isForeign || name === "thread_local" || !VALUE_MACROS.has(name) || declares(context, `${name}!`);
+  return isForeign || !VALUE_MACROS.has(name) || declares(context, `${name}!`);
+}
+
+const DECLARING = /^(let|use|fn|const|static|struct|enum|union|type|trait|impl|mod|extern|macro_rules)$/;
+
+/** Only the outermost level of an expansion can add a name to the caller's block. */
+const expandsToDeclaration = anyFunction((definition) =>
+  definition.find("macro_rule").some((rule) => {
+    const tokens = codeTokens(rule.field("right")?.text.slice(1, -1) ?? "");
+    const endOf = groupEnds(tokens);
+    const takesAnything = /:\s*(tt|stmt|item)\b/.test(rule.field("left")?.text ?? "");
+    for (let at = 0; at < tokens.length; at = endOf(at) + 1) {
+      const [before = "", word = "", after = ""] = [at - 1, at, at + 1].map((index) => tokens[index]?.text);
+      if (DECLARING.test(word) && !/^(if|while)$/.test(before)) return true;
+      if (word === "$" && (takesAnything || after === "(")) return true;
+      if (after === "!" && /^(?!(if|while|return)$)\w/.test(word) && !VALUE_MACROS.has(word)) return true;
+    }
+    return false;
+  }),
+);
+
+/** Whether a statement is a call of a macro that may leave a `let` or an item in the block. */
+export function macroMayDeclare(context: MutationContext, statement: SyntaxNode): boolean {
+  const node = expressionOf(statement);
+  if (!isOpaqueMacro(context, node)) return false;
+  const name = `${node.field("macro")?.text.replace(/^crate::/, "")}!`;
+  return !declares(context, name) || expandsToDeclaration(context, name);
 }
 
 const NEVER_RETURNING =

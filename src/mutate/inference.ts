@@ -20,6 +20,16 @@ const returnsAnyType = anyFunction((declaration) => {
   });
 });
 
+/** What is inside `Some(..).unwrap()` and the like. */
+function unwrapped(node: SyntaxNode): SyntaxNode {
+  const scrutinee = node.type === "match_expression" && outcomesOf(node)?.length === 1 && node.field("value");
+  if (scrutinee) return unwrapped(scrutinee);
+  const call = asCall(node);
+  const isWrapper = call && /^(Some|new|unwrap|into_inner|assume_init)$/.test(call.name);
+  const inner = isWrapper ? (call.receiver ?? call.args[0]) : outcomesOf(node)?.[0];
+  return inner ? unwrapped(inner) : node;
+}
+
 /** Whether it may be a `bool` only because one is expected. `!` needs to know its operand's type first. */
 export function takesTypeFromUse(context: MutationContext, node: SyntaxNode): boolean {
   const inner = /^(try|await)_expression$/.test(node.type) ? node.named : outcomesOf(node)?.slice(0, 1);
@@ -27,7 +37,9 @@ export function takesTypeFromUse(context: MutationContext, node: SyntaxNode): bo
   if (node.type === "identifier") {
     const closure = node.ancestor("closure_expression");
     const isUntyped = closure?.field("parameters")?.named.some(({ text }) => text === node.text) ?? false;
-    return isUntyped && closure?.parent?.type === "let_declaration" && !closure.parent.field("type");
+    const declaration = isUntyped ? closure?.ancestor("let_declaration") : undefined;
+    const value = declaration?.field("value");
+    return value !== undefined && unwrapped(value) === closure && !declaration?.field("type");
   }
   const call = asCall(node);
   if (!call || call.hasTypeArguments) return false;
@@ -37,14 +49,6 @@ export function takesTypeFromUse(context: MutationContext, node: SyntaxNode): bo
 
 const EMPTY_VALUE =
   /^(None|vec!\s*\[\s*\]|\[\s*\]|[\w:]*\b((new|default|uninit|null|null_mut)\(\)|with_capacity\(.*\)))$/s;
-
-/** What is inside `Some(..).unwrap()` and the like. */
-function unwrapped(node: SyntaxNode): SyntaxNode {
-  const call = asCall(node);
-  const isWrapper = call && /^(Some|new|unwrap|into_inner|assume_init)$/.test(call.name);
-  const inner = isWrapper ? (call.receiver ?? call.args[0]) : outcomesOf(node)?.[0];
-  return inner ? unwrapped(inner) : node;
-}
 
 /** A `let` that leaves some of its type to later code. */
 function leavesTypeOpen(declaration: SyntaxNode): boolean {

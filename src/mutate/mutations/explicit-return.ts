@@ -1,10 +1,14 @@
 import { rebuild } from "../../rust/edits.ts";
-import { expressionOf, statementOf, tailOf } from "../../rust/expressions.ts";
+import { statementOf, tailOf } from "../../rust/expressions.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
-import { diverges, isOpaqueMacro } from "../callees.ts";
+import { anyFunction, diverges, isOpaqueMacro, macroMayDeclare, macroName } from "../callees.ts";
 import { isDenied } from "../lint-levels.ts";
 import { decline, defineMutation } from "../mutation.ts";
 import { mayLeaveTemporary } from "../temporaries.ts";
+
+/** A block may have an inner attribute as a tail, but not as an operand. */
+const hasInnerAttribute = ({ text }: SyntaxNode) => /\{\s*(\/\/.*\s*)*#!\[/.test(text);
+const expandsToAttribute = anyFunction(hasInnerAttribute);
 
 export const explicitReturn = defineMutation({
   name: "explicit-return",
@@ -27,13 +31,17 @@ export const explicitReturn = defineMutation({
         continue;
       const isMacro = isOpaqueMacro(context, tail);
       const lint = isMacro ? "unreachable_code" : tail.type === "block" && "unused_braces";
-      if (statementOf(tail)?.attributes.length) yield decline("the last expression has an attribute");
+      const hasAttribute = isMacro
+        ? expandsToAttribute(context, `${macroName(tail)}!`)
+        : hasInnerAttribute(tail);
+      if (hasAttribute || statementOf(tail)?.attributes.length)
+        yield decline("the last expression has an attribute");
       else if (isMacro && tail.text.endsWith("}")) yield decline("a macro may expand to statements");
       else if (lint && isDenied(context, source, tail, lint)) yield decline("a lint denies it");
       else {
         // Before the 2024 edition a tail's temporaries outlive the locals. Without a semicolon they still do.
         const mayBind = (part: SyntaxNode) =>
-          part.type === "let_declaration" || isOpaqueMacro(context, expressionOf(part));
+          part.type === "let_declaration" || macroMayDeclare(context, part);
         const keepsTail =
           context.edition < "2024" && body.named.some(mayBind) && mayLeaveTemporary(context, tail);
         yield rebuild(tail, ["return ", tail, keepsTail ? "" : ";"]);

@@ -1,7 +1,7 @@
 import { rebuild } from "../../rust/edits.ts";
-import { expressionOf, isInUnsafeBlock } from "../../rust/expressions.ts";
+import { isInUnsafeBlock } from "../../rust/expressions.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
-import { diverges, isOpaqueMacro } from "../callees.ts";
+import { diverges, macroMayDeclare } from "../callees.ts";
 import { Indenter, isOnOneLine } from "../indenter.ts";
 import { isDenied, lintLevel } from "../lint-levels.ts";
 import { defineMutation } from "../mutation.ts";
@@ -33,7 +33,7 @@ export const extraneousUnsafe = defineMutation({
     return rewriteShare(context, source, source.root.find("expression_statement").filter(isCandidate), {
       oneIn: 3,
       objection(node) {
-        if (isOpaqueMacro(context, expressionOf(node))) return "a macro may declare a name";
+        if (macroMayDeclare(context, node)) return "a macro may declare a name";
         // A new block inside another would take over the operations that justify the outer one.
         const cannotAllow =
           isDenied(context, source, node, "unused_unsafe") &&

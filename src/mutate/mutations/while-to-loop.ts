@@ -1,11 +1,11 @@
 import { insert, rebuild, respell } from "../../rust/edits.ts";
-import { expressionOf, isItem } from "../../rust/expressions.ts";
+import { isItem } from "../../rust/expressions.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
-import { isOpaqueMacro } from "../callees.ts";
+import { macroMayDeclare } from "../callees.ts";
 import { matchesPattern, negate } from "../conditions.ts";
 import { breakBetween, Indenter, isOnOneLine } from "../indenter.ts";
 import { takesTypeFromUse } from "../inference.ts";
-import { defineMutation } from "../mutation.ts";
+import { decline, defineMutation } from "../mutation.ts";
 
 export const whileToLoop = defineMutation({
   name: "while-to-loop",
@@ -39,11 +39,15 @@ export const whileToLoop = defineMutation({
     for (const node of source.root.find("while_expression")) {
       const [keyword, condition, body] = [node.child("while"), node.field("condition"), node.field("body")];
       if (!keyword || !condition || !body) continue;
+      if (body.child("inner_attribute_item")) {
+        yield decline("the body has an inner attribute");
+        continue;
+      }
       const line = indenter.breaksAt(node);
       const gap = keyword.end === condition.start ? " " : "";
       const head = [respell(keyword, "loop"), insert(keyword.end, ` {${line(1)}if${gap}`)];
       // An item is in scope all through its block, so it could capture a name in the condition.
-      const mayDeclare = (part: SyntaxNode) => isItem(part) || isOpaqueMacro(context, expressionOf(part));
+      const mayDeclare = (part: SyntaxNode) => isItem(part) || macroMayDeclare(context, part);
       if (matchesPattern(condition) || takesTypeFromUse(context, condition) || body.named.some(mayDeclare)) {
         const exit = ` else {${line(2)}break;${line(1)}}${line(0)}}`;
         yield [...head, rebuild(body, [body, exit]), ...indenter.deepen(node)];
