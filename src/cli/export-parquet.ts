@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { openCatalog } from "../catalog/catalog.ts";
 import { select } from "../dataset/filters.ts";
 import { openDataset } from "../dataset/open.ts";
+import { writeParquet } from "../dataset/parquet/write.ts";
 import { addFilterFlags, type FilterFlags, filtersOf } from "./flags.ts";
 import { print, printJson } from "./output.ts";
 
@@ -12,7 +13,6 @@ interface Flags extends FilterFlags {
 }
 
 async function action(source: string | undefined, flags: Flags): Promise<void> {
-  const { writeParquet } = await import("../dataset/parquet/write.ts");
   const dataset = select(source === undefined ? openCatalog() : await openDataset(source), filtersOf(flags));
   await writeParquet(flags.output, dataset, flags.tag);
   if (flags.json) printJson({ file: flags.output, samples: dataset.samples.map(({ id }) => id) });

@@ -1,5 +1,4 @@
 import { isUtf8 } from "node:buffer";
-import { fileWriter, ParquetWriter } from "hyparquet-writer";
 import { sortedEntries } from "../../platform/files.ts";
 import { createFile } from "../../platform/single-file.ts";
 import { layOut } from "../../rust/crate.ts";
@@ -39,6 +38,7 @@ function rowOf(dataset: Dataset, { sample, crate }: LoadedSample): Row {
 
 /** Writes a new file in the reference's schema. `tag` names the split; by default, the dataset does. */
 export async function writeParquet(file: string, dataset: Dataset, tag?: string): Promise<void> {
+  const { fileWriter, ParquetWriter } = await import("hyparquet-writer");
   await createFile(file, async (draft) => {
     const writer = new ParquetWriter({
       writer: fileWriter(draft),
