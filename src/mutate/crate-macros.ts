@@ -28,6 +28,7 @@ interface Summary {
   readonly forwardsTo: string[];
   readonly takesExpressions: boolean;
   readonly hasCfg: boolean;
+  readonly namesFunctions: boolean;
 }
 
 function summaryOf(source: SourceFile, index: number): Summary {
@@ -37,10 +38,12 @@ function summaryOf(source: SourceFile, index: number): Summary {
   const carriers = new Set<string>();
   const forwardsTo: string[] = [];
   let hasCfg = !source.isCompiled(tokens[group.open] ?? { start: 0, end: 0 });
+  let namesFunctions = false;
   for (let at = group.open; at < group.close; at++) {
     if (text(at) === "$" && text(at + 2) === ":" && !NAMELESS.has(text(at + 3))) carriers.add(text(at + 1));
     const attribute = attributeAt(tokens, endOf, at);
     if (attribute && callsUnknownMacro(attribute.content)) forwardsTo.push("#");
+    namesFunctions ||= text(at) === "fn" && text(at + 1) === "$";
     hasCfg ||= text(at) === "cfg" && text(at + 1) === "(";
   }
   for (let next = index + 1; (macros[next]?.open ?? Infinity) < group.close; next++) {
@@ -56,7 +59,7 @@ function summaryOf(source: SourceFile, index: number): Summary {
   const takesExpressions = matchers.every((matcher) =>
     /^(\$\w+:expr|\$\(|\)[,;]?[*+?]|[,;])*$/.test(matcher),
   );
-  return { forwardsTo, takesExpressions, hasCfg };
+  return { forwardsTo, takesExpressions, hasCfg, namesFunctions };
 }
 
 function spelled({ tokens, endOf }: Code, open: number): string {
@@ -106,6 +109,11 @@ export class CrateMacros {
   /** Whether it may keep an argument from the compiler here, and show it under another `cfg`. */
   mayHide(name: string): boolean {
     return this.#handlers(name).some((one) => this.#own.get(one)?.some(({ hasCfg }) => hasCfg));
+  }
+
+  /** Whether it may make an argument the name of a function that it defines. */
+  namesFunctions(name: string): boolean {
+    return this.#handlers(name).some((one) => this.#own.get(one)?.some((own) => own.namesFunctions));
   }
 
   /** One of the crate's own, whose arguments can only be expressions and stay code. */

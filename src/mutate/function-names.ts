@@ -36,6 +36,11 @@ const STD_QUALIFIERS = new Set(
 );
 const LINKED = /^(no_mangle|export_name|proc_macro\w*)$/;
 
+/** A member of `impl $name for ..`, which the probe cannot link to a trait. */
+function isForAnyTrait({ parent }: Item): boolean {
+  return parent?.trait !== undefined && parent.signature.includes(`$${parent.trait}`);
+}
+
 /** For the offset of each item with attributes, their contents. */
 function attributesByItem(source: SourceFile): Map<number, (readonly Token[])[]> {
   const { tokens, endOf } = codeIn(source);
@@ -107,8 +112,8 @@ export class FunctionNames {
       own.flatMap(({ item }) => (item.parent?.kind === "trait" ? item.parent.name : [])),
     );
     const mayBeOurs = ({ item }: Declared) => {
-      const { trait = "", signature = "" } = item.parent ?? {};
-      const isDisguised = this.macros.aliases.has(trait) || signature.includes(`$${trait}`);
+      const trait = item.parent?.trait ?? "";
+      const isDisguised = this.macros.aliases.has(trait) || isForAnyTrait(item);
       return traits.has(trait) || (traits.size > 0 && isDisguised);
     };
     const uses = [...rest, ...unplaced.map(({ mention }) => mention)].filter(
@@ -150,6 +155,7 @@ export class FunctionNames {
     for (const mention of [...own, ...implementing].map((declared) => declared.mention).concat(uses)) {
       const reason = mention.unchecked ?? mention.asText;
       if (reason) return reason;
+      if (mention.mayDefine && mention.shape !== "method") return "placed by a macro";
       if (mention.shape === "alias") return "an import takes the name";
       // The receiver there may be of any type.
       if (mention.shape === "method" && this.mentions.isExpandedUnseen(mention))
@@ -159,6 +165,7 @@ export class FunctionNames {
   }
 
   #reasonInDeclaration({ source, item }: Declared): string | undefined {
+    if (isForAnyTrait(item)) return "placed by a macro";
     const isForeign = source.text[item.end - 1] === ";" && item.parent?.kind !== "trait";
     const isLinked = this.#attributesOn(source, item)
       .flat()

@@ -24,6 +24,8 @@ interface Setting {
   readonly asText?: string;
   /** A `cfg` that only the macro's expansion shows may switch it off. */
   readonly mayBeHidden?: boolean;
+  /** The macro that it is given to may define a function of that name. */
+  readonly mayDefine?: boolean;
   readonly inAssertion?: boolean;
 }
 
@@ -143,6 +145,7 @@ export class Mentions {
         macroStart: isFree ? tokens[open]?.start : outer.macroStart,
         asText: readsText ? "given to a macro that may read it as text" : outer.asText,
         mayBeHidden: outer.mayBeHidden || hasCfg || (!group.isDefinition && this.macros.mayHide(name)),
+        mayDefine: outer.mayDefine || (!group.isDefinition && this.macros.namesFunctions(name)),
         inAssertion: outer.inAssertion || name.endsWith("assert"),
       }));
       for (const { matcher } of group.isDefinition ? macroRules(tokens, endOf, group) : [])

@@ -11,6 +11,7 @@ export interface Token extends Span {
 }
 
 const WORD = String.raw`[\p{XID_Start}_]\p{XID_Continue}*`;
+const PLAIN_WORDS = new RegExp(`(?!r#)${WORD}`, "gu");
 const TOKEN = new RegExp(
   [
     String.raw`(//[^\n]*?(?=\r?\n|$)|/\*)`,
@@ -84,5 +85,5 @@ export function unraw(word: string): string {
 
 /** Everything in any text that could be a name, without `r#`. A format string's `0width$` holds `width`. */
 export function wordsIn(text: string): string[] {
-  return text.match(new RegExp(`(?!r#)${WORD}`, "gu")) ?? [];
+  return text.match(PLAIN_WORDS) ?? [];
 }

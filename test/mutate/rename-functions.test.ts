@@ -48,6 +48,12 @@ use Shape as Form;
 impl Form<()> for () { fn go_area(&self) -> u8 { 1 } fn go_twice(&self) -> u8 { 7 } }
 macro_rules! shapes { ($($t:ty)*) => { $(impl Shape<$t> for $t { fn go_area(&self) -> u8 { go_in_macro() } })* }; }
 shapes!(u8 u16);
+macro_rules! constant { ($name:ident) => { fn $name() -> u8 { 2 } }; }
+pub trait Limits { fn stay_forwarded() -> u8 { 1 } }
+macro_rules! implement { ($name:ident) => { impl $name for u8 { fn stay_any_trait() {} } }; }
+pub trait Any { fn stay_any_trait(); }
+implement!(Any);
+impl Limits for u8 { constant!(stay_forwarded); }
 fn go_in_macro() -> u8 { 3 }
 fn go_passed() -> u8 { 4 }
 struct Table { field: fn() -> u8 }
