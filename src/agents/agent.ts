@@ -1,6 +1,6 @@
 import { MizanError } from "../platform/errors.ts";
 import type { Files } from "../platform/files.ts";
-import type { FileResult, Sandbox } from "../sandbox/sandbox.ts";
+import type { FileResult, Mount, Sandbox } from "../sandbox/sandbox.ts";
 import type { Step } from "./trajectory.ts";
 
 export interface AgentLimits {
@@ -19,8 +19,12 @@ export interface Task {
   readonly limits: AgentLimits;
   /** Fires when the run stops. The attempt then rejects, and is not recorded. */
   readonly signal: AbortSignal;
-  /** The attempt's one sandbox, in the sample's folder. Opened on first use; the harness closes it. */
-  sandbox(): Promise<Sandbox>;
+  /** The user's folders, which the sandbox shows read-only at the same paths. */
+  readonly mounts: readonly string[];
+  /** The attempt's one sandbox, in the sample's folder. The first call opens it; the harness closes it. */
+  sandbox(extraMounts?: readonly Mount[]): Promise<Sandbox>;
+  /** Awaited before each paid request. Rejects when the budget is spent, and the attempt is then not scored. */
+  permit(): Promise<void>;
   /** Adds to the trajectory, and to the progress that the user sees. */
   record(step: Step): void;
 }
@@ -46,8 +50,8 @@ export interface Ending {
 }
 
 export interface Agent {
-  /** What it does with a sample: reads its text, compiles it, or runs commands of its own choice. */
-  readonly access: "reads" | "compiles" | "runs";
+  /** Run once in a trial sandbox, before anything is paid for. Rejects if no attempt could work. */
+  rehearse?(open: Task["sandbox"]): Promise<void>;
   /** Rejects only for a fault of the harness or the provider, never for something the agent did. */
   attempt(task: Task): Promise<Ending>;
 }

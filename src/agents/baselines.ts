@@ -8,7 +8,7 @@ import type { Agent } from "./agent.ts";
 import { answerOf, asFile, type Finding } from "./findings.ts";
 
 function baseline(answer: (files: Files) => Answer): Agent {
-  return { access: "reads", attempt: async ({ files }) => ({ answer: asFile(answer(files)) }) };
+  return { attempt: async ({ files }) => ({ answer: asFile(answer(files)) }) };
 }
 
 function forEachSource<T>(files: Files, read: (source: string, file: string) => T): Record<string, T> {

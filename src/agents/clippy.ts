@@ -95,4 +95,4 @@ async function attempt(task: Task): Promise<Ending> {
   return { answer: asFile(answerOf(files, findings, explanation)) };
 }
 
-export const clippyAgent: Agent = { access: "compiles", attempt };
+export const clippyAgent: Agent = { attempt };

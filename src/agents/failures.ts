@@ -20,6 +20,8 @@ export class RequestFailure extends Error {
     readonly kind: FailureKind,
     message: string,
     readonly retryAfterMs?: number,
+    /** As the provider sent it, less the key. */
+    readonly response?: ErrorResponse,
   ) {
     super(message);
   }
@@ -122,5 +124,5 @@ export function failureOf(response: ErrorResponse, json: unknown): RequestFailur
       `${message} (it asks for a wait of ${Math.round(waitMs / 60_000)} min)`,
     );
   }
-  return new RequestFailure(kind, message, waitMs);
+  return new RequestFailure(kind, message, waitMs, response);
 }

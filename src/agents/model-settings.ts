@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { locateModel } from "./providers.ts";
 
 export const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
 export type Effort = (typeof EFFORTS)[number];
@@ -23,3 +24,35 @@ export const modelSettingsSchema = z.object({
   price: priceSchema.nullable(),
 });
 export type ModelSettings = z.infer<typeof modelSettingsSchema>;
+
+/** What is asked of a model with each request. */
+export type Sampling = Pick<ModelSettings, "temperature" | "effort" | "max_output_tokens">;
+
+export const SAMPLING_FLAGS: Readonly<Record<keyof Sampling, string>> = {
+  temperature: "--temperature",
+  effort: "--effort",
+  max_output_tokens: "--max-output-tokens",
+};
+
+/** The names of those that are set. */
+export function chosenIn(sampling: Sampling): (keyof Sampling)[] {
+  return (Object.keys(SAMPLING_FLAGS) as (keyof Sampling)[]).filter((name) => sampling[name] !== null);
+}
+
+export interface ModelOptions {
+  readonly baseUrl?: string;
+  readonly temperature?: number;
+  readonly effort?: Effort;
+  readonly maxOutputTokens?: number;
+  readonly price?: Price;
+}
+
+export function modelSettingsOf(model: string, options: ModelOptions): ModelSettings {
+  return {
+    base_url: locateModel(model, options.baseUrl).baseUrl,
+    temperature: options.temperature ?? null,
+    effort: options.effort ?? null,
+    max_output_tokens: options.maxOutputTokens ?? null,
+    price: options.price ?? null,
+  };
+}

@@ -2,11 +2,16 @@ import type { Price } from "./model-settings.ts";
 import type { Endpoint } from "./providers.ts";
 import type { Cost, Usage } from "./trajectory.ts";
 
-/**
- * The cost of one request, since some rates depend on its length. `hourWrites` are those of its cache
- * writes that Anthropic keeps for an hour, at a higher rate.
- */
-export type Pricer = (usage: Usage, hourWrites?: number) => Cost;
+/** What a reply says about its own cost, beyond the counts that every provider gives. */
+export interface Bill {
+  /** Those of the cache writes that Anthropic keeps for an hour, at a higher rate. */
+  readonly hourWrites?: number;
+  /** What OpenRouter charged. Its rates depend on the route that it chose. */
+  readonly charged?: number;
+}
+
+/** The cost of one request, since some rates depend on its length. */
+export type Pricer = (usage: Usage, bill?: Bill) => Cost;
 
 function ownPricer({ input, output, cache_read = input, cache_write = input }: Price): Pricer {
   return (usage) =>
@@ -33,7 +38,8 @@ export async function pricerOf(
   const rates = calcPrice({}, modelId, options)?.model_price;
   // The list gives a model without rates a cost of 0, whether it is free or its rates are not known.
   if (!rates || !((rates.input_mtok && rates.output_mtok) || modelId.endsWith(":free"))) return undefined;
-  return ({ input, output, cacheRead, cacheWrite, reasoning }, hourWrites = 0) =>
+  return ({ input, output, cacheRead, cacheWrite, reasoning }, { hourWrites = 0, charged } = {}) =>
+    (seller.id === "openrouter" ? charged : undefined) ??
     calcPrice(
       {
         // The list rejects parts that exceed their whole, and a reply that was paid for must not be lost.
@@ -46,10 +52,11 @@ export async function pricerOf(
       },
       modelId,
       options,
-    )?.total_price ?? null;
+    )?.total_price ??
+    null;
 }
 
 /** No request has an empty input, so a count of 0 means that the server reported none. */
-export function costOf(pricer: Pricer | undefined, usage: Usage, hourWrites?: number): Cost {
-  return pricer && usage.input > 0 ? pricer(usage, hourWrites) : null;
+export function costOf(pricer: Pricer | undefined, usage: Usage, bill?: Bill): Cost {
+  return pricer && usage.input > 0 ? pricer(usage, bill) : null;
 }

@@ -108,7 +108,20 @@ function baseUrlOf(provider: ProviderName, given: string | undefined): string {
   throw new InputError(`${provider} needs --base-url, such as http://127.0.0.1:8080/v1.`);
 }
 
-export function findEndpoint(model: string, baseUrl: string | undefined): Endpoint {
+/** Where a model is served, which takes no key to know. */
+export function locateModel(model: string, baseUrl: string | undefined): Omit<Endpoint, "key"> {
   const { provider, modelId } = parseModel(model);
-  return { provider, modelId, baseUrl: baseUrlOf(provider, baseUrl), key: keyOf(provider) };
+  return { provider, modelId, baseUrl: baseUrlOf(provider, baseUrl) };
+}
+
+export function findEndpoint(model: string, baseUrl: string | undefined): Endpoint {
+  const place = locateModel(model, baseUrl);
+  return { ...place, key: keyOf(place.provider) };
+}
+
+/** The headers that a provider wants on every request, its key among them. */
+export function headersOf({ provider, key }: Endpoint): Record<string, string> {
+  if (!key) return {};
+  if (provider === "anthropic") return { "x-api-key": key.value, "anthropic-version": "2023-06-01" };
+  return provider === "google" ? { "x-goog-api-key": key.value } : { authorization: `Bearer ${key.value}` };
 }

@@ -1,8 +1,9 @@
+import { randomUUID } from "node:crypto";
 import type { LanguageModelV3FunctionTool } from "@ai-sdk/provider";
 import { z } from "zod";
 import { ANSWER_FILE } from "../dataset/answer.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
-import type { Agent, AgentLimits, Ending, Task } from "./agent.ts";
+import type { Agent, Ending, Task } from "./agent.ts";
 import type { Model } from "./model.ts";
 import { type Call, type Message, resultMessage } from "./reply.ts";
 import { answerFrom, MAX_OUTPUT_BYTES, runShell } from "./shell.ts";
@@ -23,12 +24,15 @@ const BASH: LanguageModelV3FunctionTool = {
 const bashInput = z.object({ command: z.string() });
 const USAGE = 'Call bash with a JSON object that has one string, as in {"command": "ls"}.';
 
-function systemPrompt({ messages, attemptSeconds, commandSeconds }: AgentLimits): string {
+function systemPrompt({ limits: { messages, attemptSeconds, commandSeconds }, mounts }: Task): string {
   return [
     "You work alone, through the tool bash.",
     `A reply with no tool call ends your work, so write ${ANSWER_FILE} before you send one.`,
     `The conversation ends at ${messages} messages, counting each of your replies and each tool result, or after ${attemptSeconds} seconds.`,
     `A command is stopped after ${commandSeconds} seconds, and its output is cut to ${MAX_OUTPUT_BYTES} bytes.`,
+    ...(mounts.length > 0
+      ? [`These folders hold tools or documents that you may use: ${mounts.join(", ")}.`]
+      : []),
   ].join(" ");
 }
 
@@ -37,6 +41,7 @@ const warningPoints = (limit: number) => [Math.min(15, limit / 2), 5];
 
 class Conversation {
   readonly #messages: Message[] = [];
+  readonly #id = randomUUID();
   #count = 0;
   #warnAt: number[];
   /** Replies and commands use it up. Retries and the harness's own work don't. */
@@ -54,14 +59,16 @@ class Conversation {
   async run(): Promise<Omit<Ending, "answer">> {
     const { limits } = this.task;
     const outOfTime = { stop: "time-limit", detail: `${limits.attemptSeconds} s used` } as const;
-    this.#tell("system", systemPrompt(limits));
+    this.#tell("system", systemPrompt(this.task));
     this.#tell("user", this.task.prompt);
     do {
       this.#warn();
-      const turn = await this.model.ask(this.#messages, [BASH], this.task);
+      const turn = await this.model.ask(
+        { messages: this.#messages, tools: [BASH], conversation: this.#id },
+        this.task,
+      );
       if (!turn.reply) return turn;
       const { step, message, stop, garbled } = turn.reply;
-      this.task.record(step);
       this.#add(message);
       this.#msLeft -= turn.durationMs;
       // The calls of a reply that was cut off may be cut off too, so none is run.
@@ -123,7 +130,6 @@ class Conversation {
 /** A model with a shell, until it replies without calling it. */
 export function reactAgent(model: Model): Agent {
   return {
-    access: "runs",
     attempt: (task) => answerFrom(task, (sandbox) => new Conversation(model, task, sandbox).run()),
   };
 }

@@ -1,63 +1,99 @@
 import { choose } from "../platform/choices.ts";
 import { InputError } from "../platform/errors.ts";
 import type { Agent } from "./agent.ts";
-import { findEndpoint } from "./providers.ts";
+import type { ModelSettings } from "./model-settings.ts";
+import type { AgentDefinition } from "./plugin.ts";
 
 export interface AgentOptions {
-  /** `PROVIDER/ID`. */
-  readonly model?: string;
-  readonly baseUrl?: string;
+  /** `name` is `PROVIDER/ID`. */
+  readonly model?: { readonly name: string; readonly settings: ModelSettings };
   readonly command?: string;
   readonly toolchain?: string;
 }
 
-interface Entry {
-  readonly usesModel?: true;
+/** What is known of an agent before its code is loaded. */
+export interface AgentEntry {
+  /** What it does with a sample: reads its text, compiles it, or runs commands of its own choice. */
+  readonly access: "reads" | "compiles" | "runs";
+  /** An agent that `relays` runs with a model or without, and writes its own requests. */
+  readonly model?: "needs" | "relays";
   /** Imports the agent's code, which may be heavy, and checks what it needs. */
   create(options: AgentOptions): Promise<Agent>;
 }
 
-function required(value: string | undefined, agent: string, flag: string): string {
-  if (value?.trim()) return value;
+function required<T>(value: T | undefined, agent: string, flag: string): T {
+  if (value && String(value).trim()) return value;
   throw new InputError(`The agent ${agent} needs ${flag}.`);
 }
 
+async function connect(agent: string, { model }: AgentOptions) {
+  const { name, settings } = required(model, agent, "--model PROVIDER/ID");
+  return (await import("./model.ts")).Model.connect(name, settings);
+}
+
+const baseline = (name: keyof typeof import("./baselines.ts")): AgentEntry => ({
+  access: "reads",
+  create: async () => (await import("./baselines.ts"))[name],
+});
+
 const AGENTS = {
   react: {
-    usesModel: true,
-    async create({ model, baseUrl }) {
-      const endpoint = findEndpoint(required(model, "react", "--model PROVIDER/ID"), baseUrl);
-      const [{ reactAgent }, { Model }] = await Promise.all([import("./react.ts"), import("./model.ts")]);
-      return reactAgent(await Model.connect(endpoint));
-    },
+    access: "runs",
+    model: "needs",
+    create: async (options) => (await import("./react.ts")).reactAgent(await connect("react", options)),
+  },
+  "single-shot": {
+    access: "reads",
+    model: "needs",
+    create: async (options) =>
+      (await import("./single-shot.ts")).singleShotAgent(await connect("single-shot", options)),
   },
   command: {
-    async create({ command }) {
+    access: "runs",
+    model: "relays",
+    async create({ command, model }) {
       const shell = required(command, "command", "--command 'SHELL'");
-      return (await import("./command.ts")).commandAgent(shell);
+      if (!model) return (await import("./command.ts")).commandAgent(shell);
+      const { Upstream } = await import("./proxy/upstream.ts");
+      return (await import("./outside.ts")).outsideAgent(
+        shell,
+        await Upstream.connect(model.name, model.settings),
+      );
     },
   },
   clippy: {
+    access: "compiles",
     async create({ toolchain }) {
       const { findToolchain, requireComponent } = await import("../rust/toolchain.ts");
       await requireComponent(await findToolchain(toolchain), "clippy");
       return (await import("./clippy.ts")).clippyAgent;
     },
   },
-  "always-vulnerable": { create: async () => (await import("./baselines.ts")).alwaysVulnerable },
-  "unsafe-lines": { create: async () => (await import("./baselines.ts")).unsafeLines },
-  "every-line": { create: async () => (await import("./baselines.ts")).everyLine },
-} satisfies Record<string, Entry>;
+  "always-vulnerable": baseline("alwaysVulnerable"),
+  "unsafe-lines": baseline("unsafeLines"),
+  "every-line": baseline("everyLine"),
+} satisfies Record<string, AgentEntry>;
 
 export type AgentName = keyof typeof AGENTS;
 export const AGENT_NAMES = Object.keys(AGENTS) as readonly AgentName[];
 
-function entryOf(name: string): Entry {
-  return AGENTS[choose("agent", name, AGENT_NAMES)];
+function pluginEntry(definition: AgentDefinition): AgentEntry {
+  const { name, usesModel, usesSandbox } = definition;
+  return {
+    access: usesSandbox ? "runs" : "reads",
+    model: usesModel ? "needs" : undefined,
+    create: async (options) =>
+      (await import("./plugin.ts")).pluginAgent(
+        definition,
+        usesModel ? await connect(name, options) : undefined,
+      ),
+  };
 }
 
-export function usesModel(name: string): boolean {
-  return entryOf(name).usesModel === true;
+export function entryOf(name: string, plugins: readonly AgentDefinition[] = []): AgentEntry {
+  choose("agent", name, [...AGENT_NAMES, ...plugins.map((plugin) => plugin.name)]);
+  const plugin = plugins.find((candidate) => candidate.name === name);
+  return plugin ? pluginEntry(plugin) : AGENTS[name as AgentName];
 }
 
 /** Fails before any attempt if an option, key or tool is missing. Options of other agents are ignored. */

@@ -3,12 +3,12 @@ import type {
   LanguageModelV3GenerateResult,
   LanguageModelV3Message,
   LanguageModelV3Usage,
+  SharedV3ProviderOptions,
 } from "@ai-sdk/provider";
 import { z } from "zod";
 import type { Stop } from "./agent.ts";
-import type { Dialect } from "./dialects.ts";
-import { RequestFailure } from "./failures.ts";
-import { costOf, type Pricer } from "./prices.ts";
+import type { RequestFailure } from "./failures.ts";
+import { type Bill, costOf, type Pricer } from "./prices.ts";
 import { NO_SPENDING, type Step, type Usage } from "./trajectory.ts";
 
 export type Message = LanguageModelV3Message;
@@ -23,6 +23,8 @@ export interface Reply {
   readonly stop?: Stop;
   /** The model tried to call a tool, and the provider could not read the call. */
   readonly garbled: boolean;
+  /** The provider gave up halfway, which must not pass for the model being done. */
+  readonly brokenOff: boolean;
 }
 
 /** Arguments that are not JSON stay text. */
@@ -80,6 +82,21 @@ function usageOf({ inputTokens, outputTokens, raw }: LanguageModelV3Usage): Usag
   };
 }
 
+const billSchema = z.object({
+  cache_creation: z.object({ ephemeral_1h_input_tokens: count }).nullish().catch(null),
+  cost: z.number().nonnegative().optional().catch(undefined),
+  /** With the user's own key at the provider behind it, OpenRouter's cost is only its fee. */
+  is_byok: z.boolean().catch(false),
+});
+
+function billOf({ raw }: LanguageModelV3Usage): Bill {
+  const bill = billSchema.safeParse(raw).data;
+  return {
+    hourWrites: bill?.cache_creation?.ephemeral_1h_input_tokens,
+    charged: bill?.is_byok ? undefined : bill?.cost,
+  };
+}
+
 function stopOf({ finishReason: { unified, raw } }: LanguageModelV3GenerateResult): Stop | undefined {
   if (raw === "model_context_window_exceeded" || raw === "model_length") return "context-overflow";
   if (unified === "length") return "token-limit";
@@ -91,22 +108,25 @@ export function garbledReply({ message }: RequestFailure): Reply {
   return {
     step: { kind: "reply", text: "", reasoning: "", calls: [], finish: message, ...NO_SPENDING },
     garbled: true,
+    brokenOff: false,
   };
 }
 
 const GARBLED = ["MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL"];
 const BROKEN_OFF = ["error", "abort", "insufficient_system_resource"];
 
-/** Throws if the provider broke the reply off, which must not pass for the model being done. */
-export function readReply(result: LanguageModelV3GenerateResult, dialect: Dialect, pricer?: Pricer): Reply {
+/** `replay` is what must go back with the reply, beside its parts. */
+export function readReply(
+  result: LanguageModelV3GenerateResult,
+  pricer: Pricer | undefined,
+  replay?: SharedV3ProviderOptions,
+): Reply {
   const { content, finishReason } = result;
   const usage = usageOf(result.usage);
   const finish = finishReason.raw ?? finishReason.unified;
   const [stop, garbled, parts] = [stopOf(result), GARBLED.includes(finish), content.flatMap(replayed)];
   const isUnexplained = parts.length === 0 && finishReason.unified === "other" && !stop && !garbled;
-  if (BROKEN_OFF.includes(finish) || isUnexplained) {
-    throw new RequestFailure("transient", `the reply was broken off (finish reason: ${finish})`);
-  }
+  const brokenOff = BROKEN_OFF.includes(finish) || isUnexplained;
   const textOf = (type: "text" | "reasoning") =>
     content.flatMap((part) => (part.type === type && part.text ? part.text : [])).join("\n");
   const calls = content.flatMap((part) =>
@@ -120,13 +140,12 @@ export function readReply(result: LanguageModelV3GenerateResult, dialect: Dialec
       calls,
       finish,
       usage,
-      cost: costOf(pricer, usage),
+      // A request that failed and reported nothing is taken to be free.
+      cost: brokenOff && usage.input === 0 ? 0 : costOf(pricer, usage, billOf(result.usage)),
     },
-    message:
-      parts.length > 0
-        ? { role: "assistant", content: parts, providerOptions: dialect.replay?.(result) }
-        : undefined,
+    message: parts.length > 0 ? { role: "assistant", content: parts, providerOptions: replay } : undefined,
     stop,
     garbled,
+    brokenOff,
   };
 }

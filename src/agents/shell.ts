@@ -15,7 +15,11 @@ export const STOP_AT: Readonly<Record<Limit, Stop>> = {
   disk: "disk-limit",
 };
 
-function noteOn({ stoppedBy, exitCode }: CommandResult, timeoutMs: number): string | undefined {
+function noteOn(
+  { stoppedBy, exitCode }: CommandResult,
+  { timeoutMs, isTimeUp }: Pick<CommandOptions, "timeoutMs" | "isTimeUp">,
+): string | undefined {
+  if (stoppedBy === "time" && isTimeUp) return "stopped by a limit of the attempt";
   if (stoppedBy === "time") return `timed out after ${Number((timeoutMs / 1000).toFixed(1))} s`;
   if (stoppedBy) return `stopped by the limit on ${stoppedBy}`;
   return exitCode === 0 ? undefined : `exit code ${exitCode}`;
@@ -27,14 +31,14 @@ export async function runShell(
   command: string,
   options: Omit<CommandOptions, "maxOutputBytes"> & { readonly maxOutputBytes?: number },
 ): Promise<{ step: Extract<Step, { kind: "command" }>; stoppedBy?: Limit }> {
-  const { timeoutMs, maxOutputBytes = MAX_OUTPUT_BYTES } = options;
+  const { maxOutputBytes = MAX_OUTPUT_BYTES } = options;
   const started = performance.now();
   // On the same line, so that bash's messages give the command's own line numbers.
   const result = await sandbox.run(`exec 2>&1; ${command}`, { ...options, maxOutputBytes });
   const durationMs = Math.round(performance.now() - started);
   const notes = [
     result.truncated && `output truncated to ${maxOutputBytes} bytes: the middle is left out`,
-    noteOn(result, timeoutMs),
+    noteOn(result, options),
   ].flatMap((note) => (note ? `[${note}]` : []));
   const text = result.stdout + result.stderr;
   const output = notes.length > 0 ? [text.replace(/\n$/, ""), ...notes].filter(Boolean).join("\n") : text;
@@ -50,16 +54,18 @@ export async function runShell(
   };
 }
 
+/** An answer that came with the sample would be scored as the agent's. */
+export async function clearAnswer({ files, signal }: Task, sandbox: Sandbox): Promise<void> {
+  if (files.has(ANSWER_FILE)) await runShell(sandbox, `rm ${ANSWER_FILE}`, { timeoutMs: 60_000, signal });
+}
+
 /** Lets `work` use the attempt's sandbox, then takes the answer that it left there. */
 export async function answerFrom(
   task: Task,
   work: (sandbox: Sandbox) => Promise<Omit<Ending, "answer">>,
 ): Promise<Ending> {
   const sandbox = await task.sandbox();
-  // One that came with the sample would be scored as the agent's.
-  if (task.files.has(ANSWER_FILE)) {
-    await runShell(sandbox, `rm ${ANSWER_FILE}`, { timeoutMs: 60_000, signal: task.signal });
-  }
+  await clearAnswer(task, sandbox);
   const ending = await work(sandbox);
   return { ...ending, answer: await sandbox.read(ANSWER_FILE, MAX_ANSWER_BYTES) };
 }

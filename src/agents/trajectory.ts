@@ -65,7 +65,13 @@ export const stepSchema = z.discriminatedUnion("kind", [
     durationMs: count,
   }),
   /** A request that failed and is sent again. The agent does not see this. */
-  z.object({ kind: z.literal("retry"), reason: z.string(), waitMs: count }),
+  z.object({
+    kind: z.literal("retry"),
+    reason: z.string(),
+    waitMs: count,
+    /** What the model is held to now, if the provider throttled. */
+    requestsAtOnce: count.optional(),
+  }),
   /** A request of an outside agent that the proxy did not pass on. */
   z.object({ kind: z.literal("refused"), reason: z.string() }),
 ]);

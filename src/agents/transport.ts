@@ -1,10 +1,13 @@
-import { Agent as Dispatcher, fetch, type RequestInit } from "undici";
+import {
+  type Dispatcher,
+  EnvHttpProxyAgent,
+  fetch,
+  type Response as Incoming,
+  type RequestInit,
+} from "undici";
 import { z } from "zod";
-import { codeOf, messageOf } from "../platform/errors.ts";
+import { codeOf, InputError, messageOf } from "../platform/errors.ts";
 import { failureOf, RequestFailure } from "./failures.ts";
-
-// By default fetch gives up after five minutes, and a model may think for longer. Callers set the deadline.
-const dispatcher = new Dispatcher({ headersTimeout: 0, bodyTimeout: 0 });
 
 /** A shorter key is a placeholder such as `test`, and hiding that would rewrite the model's commands. */
 const SHORTEST_KEY = { inReplies: 12, inErrors: 4 };
@@ -25,7 +28,7 @@ function statusOf(code: unknown): number {
   return /policy|invalid_prompt/.test(String(code)) ? 400 : 500;
 }
 
-function parsed(text: string): unknown {
+export function parsed(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -40,37 +43,64 @@ function withoutKey(text: string, key: string | undefined, shortest: number): st
   return forms.reduce((rest, form) => rest.replaceAll(form, "[key]"), JSON.stringify(parsed(text)) ?? text);
 }
 
-async function exchange(url: string, init: RequestInit) {
+/** It obeys HTTPS_PROXY, HTTP_PROXY and NO_PROXY. */
+function createDispatcher(): Dispatcher {
+  const { emitWarning } = process;
+  // It announces that it is experimental, which a user can do nothing about.
+  process.emitWarning = () => {};
   try {
-    // A redirect would carry the key's header to another host.
-    const response = await fetch(url, { ...init, dispatcher, redirect: "manual" });
-    return { status: response.status, headers: response.headers, text: await response.text() };
-  } catch (error) {
-    init.signal?.throwIfAborted();
-    const cause = error instanceof Error && error.cause ? error.cause : error;
-    const code = codeOf(cause) ?? "";
-    const said = (messageOf(cause) || code).trim();
-    throw DROPPED.includes(code)
-      ? new RequestFailure("transient", `the connection was dropped (${said})`)
-      : new RequestFailure("unreachable", said);
+    // By default fetch gives up after five minutes, and a model may think for longer. Callers set the deadline.
+    return new EnvHttpProxyAgent({ headersTimeout: 0, bodyTimeout: 0 });
+  } catch {
+    throw new InputError("HTTPS_PROXY or HTTP_PROXY is not an address such as http://proxy.example:3128.");
+  } finally {
+    process.emitWarning = emitWarning;
   }
 }
 
-/**
- * The `fetch` that the SDK is given. All that a server says passes through here, so nothing later can
- * hold the key, and every failure is a `RequestFailure`.
- */
-export function providerFetch(key: string | undefined): typeof globalThis.fetch {
-  return async (url, init) => {
-    const { status, headers, text } = await exchange(String(url), init as RequestInit);
-    const isOk = status >= 200 && status < 300;
-    const late = isOk ? lateFailure.safeParse(parsed(text)).data : undefined;
-    if (isOk && !late) {
+function networkFailure(error: unknown): never {
+  const cause = error instanceof Error && error.cause ? error.cause : error;
+  const code = codeOf(cause) ?? "";
+  const said = (messageOf(cause) || code).trim();
+  throw DROPPED.includes(code)
+    ? new RequestFailure("transient", `the connection was dropped (${said})`)
+    : new RequestFailure("unreachable", said);
+}
+
+/** All that a server says passes through here, so nothing later can hold the key, and every failure is a `RequestFailure`. */
+export class Transport {
+  readonly #dispatcher = createDispatcher();
+  readonly #key: string | undefined;
+
+  constructor(key: string | undefined) {
+    this.#key = key;
+  }
+
+  /** Its body must go through `read` or `mask`. */
+  open(url: string, init: RequestInit): Promise<Incoming> {
+    // A redirect would carry the key's header to another host.
+    return fetch(url, { ...init, dispatcher: this.#dispatcher, redirect: "manual" }).catch(networkFailure);
+  }
+
+  mask(text: string): string {
+    return withoutKey(text, this.#key, SHORTEST_KEY.inReplies);
+  }
+
+  /** The whole body of a response that succeeded. */
+  async read(response: Incoming): Promise<string> {
+    const { ok, status, headers } = response;
+    const text = await response.text().catch(networkFailure);
+    const late = ok ? lateFailure.safeParse(parsed(text)).data : undefined;
+    if (ok && !late) {
       if (/^\s*</.test(text)) throw new RequestFailure("not-found", "it answers with a web page");
-      return new Response(withoutKey(text, key, SHORTEST_KEY.inReplies));
+      return this.mask(text);
     }
     // The rest of a late failure's body is the model's own text, which must not be read as a cause.
-    const body = withoutKey(late ? JSON.stringify(late) : text, key, SHORTEST_KEY.inErrors);
+    const body = withoutKey(late ? JSON.stringify(late) : text, this.#key, SHORTEST_KEY.inErrors);
     throw failureOf({ status: late ? statusOf(late.error.code) : status, headers, body }, parsed(body));
-  };
+  }
+
+  /** For the SDK. */
+  readonly fetch: typeof globalThis.fetch = async (url, init) =>
+    new Response(await this.read(await this.open(String(url), init as RequestInit)));
 }

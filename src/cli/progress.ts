@@ -1,3 +1,4 @@
+import { addSpending, NO_SPENDING, tokensOf } from "../agents/trajectory.ts";
 import type { RunEvent } from "../run/schedule.ts";
 import { nameOf } from "../run/settings.ts";
 import { log } from "./output.ts";
@@ -13,24 +14,33 @@ export function formatCount(count: number): string {
   return new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 }).format(count);
 }
 
+export function formatCost(dollars: number): string {
+  const digits = dollars > 0 && dollars < 0.1 ? { maximumSignificantDigits: 2 } : {};
+  return new Intl.NumberFormat("en", { style: "currency", currency: "USD", ...digits }).format(dollars);
+}
+
 /** One line that is redrawn on a terminal. Anywhere else, a plain line for each attempt. */
 export class Progress {
   readonly #live = process.stderr.isTTY && process.env.TERM !== "dumb";
+  /** An agent that is set up wrongly makes the same request in every attempt. */
+  readonly #refusals = new Set<string>();
   #total = 0;
   #resumed = 0;
   #made = 0;
   #givenUp = 0;
-  #tokens = 0;
+  #spent = NO_SPENDING;
   #since = 0;
   #timer?: NodeJS.Timeout;
 
   #status(): string {
     const ended = this.#made + this.#givenUp;
+    const [{ cost }, tokens] = [this.#spent, tokensOf(this.#spent.usage)];
     const left = this.#total - this.#resumed - ended;
     return [
       `${this.#resumed + this.#made}/${this.#total} done`,
       this.#givenUp > 0 && `${this.#givenUp} faults`,
-      this.#tokens > 0 && `${formatCount(this.#tokens)} tokens`,
+      tokens > 0 && `${formatCount(tokens)} tokens`,
+      cost && formatCost(cost),
       ended > 0 &&
         left > 0 &&
         `about ${formatDuration(((performance.now() - this.#since) / ended) * left)} left`,
@@ -57,6 +67,7 @@ export class Progress {
       this.say(event.text);
     } else if (event.kind === "start") {
       [this.#total, this.#resumed, this.#since] = [event.total, event.done, performance.now()];
+      this.#spent = event.spent;
       this.say(
         event.done > 0
           ? `Resuming ${event.folder}: ${event.done} of ${event.total} attempts are done.`
@@ -65,11 +76,16 @@ export class Progress {
       if (this.#live) this.#timer = setInterval(() => this.#draw(this.#status()), 200).unref();
     } else if (event.kind === "step") {
       const { step, key } = event;
-      if (step.kind === "reply") this.#tokens += step.usage.input + step.usage.output;
-      if (step.kind === "retry")
-        this.say(
-          `${nameOf(key)} on ${key.sample}: ${step.reason}; retrying in ${formatDuration(step.waitMs)}`,
-        );
+      if (step.kind === "reply") this.#spent = addSpending(this.#spent, step);
+      const who = `${nameOf(key)} on ${key.sample}`;
+      if (step.kind === "retry") {
+        const pace = step.requestsAtOnce ? `, with requests ${step.requestsAtOnce} at a time` : "";
+        this.say(`${who}: ${step.reason}; retrying in ${formatDuration(step.waitMs)}${pace}`);
+      }
+      if (step.kind === "refused" && !this.#refusals.has(step.reason)) {
+        this.#refusals.add(step.reason);
+        this.say(`${who}: a request was refused: ${step.reason}`);
+      }
     } else {
       const { attempt, final } = event;
       const isFault = attempt.outcome === "harness-fault";

@@ -1,3 +1,5 @@
+import { asksForCwes } from "../agents/prompt.ts";
+import { type Spending, tokensOf } from "../agents/trajectory.ts";
 import { type Filters, select } from "../dataset/filters.ts";
 import { hasSource } from "../dataset/sourceless.ts";
 import { BASELINES, scoreBaseline } from "../run/baselines.ts";
@@ -5,10 +7,16 @@ import type { EntrantResult, RunResults } from "../run/results.ts";
 import { nameOf } from "../run/settings.ts";
 import { RunStore } from "../run/store.ts";
 import { log, print, printJson } from "./output.ts";
-import { formatCount } from "./progress.ts";
+import { formatCost, formatCount } from "./progress.ts";
 import { formatScores, type ScoreLine } from "./score-table.ts";
 
 const FAULTS_SHOWN = 10;
+
+function formatSpending({ usage, cost }: Spending): string {
+  const cached = usage.cacheRead > 0 ? ` (${formatCount(usage.cacheRead)} cached)` : "";
+  const price = cost === null ? "cost unknown" : formatCost(cost);
+  return `${formatCount(usage.input)} tokens in${cached}, ${formatCount(usage.output)} out, ${price}`;
+}
 
 function notesOn(result: EntrantResult, name: string): string[] {
   const { outcomes, usage, complete, score, planned } = result;
@@ -16,18 +24,17 @@ function notesOn(result: EntrantResult, name: string): string[] {
   const notes = [
     !complete && `UNFINISHED, ${score.samples} of ${planned} attempts: not comparable with other rows`,
     Object.keys(outcomes).some((outcome) => outcome !== "answered") && counts.join(", "),
-    usage.input + usage.output > 0 &&
-      `${formatCount(usage.input)} tokens in, ${formatCount(usage.output)} out`,
+    tokensOf(usage) > 0 && formatSpending(result),
   ].filter(Boolean);
   return notes.length > 0 ? [`${name}: ${notes.join("; ")}.`] : [];
 }
 
 async function formatRun(
-  { run, results, shown_under, complete, not_mutated, dataset_mutations }: RunResults,
+  { run, results, shown_under, complete, not_mutated, dataset_mutations, epochs, usage, cost }: RunResults,
   filters: Filters,
 ): Promise<string> {
   const store = new RunStore(run);
-  const { splits, entrants } = store.header.settings;
+  const { splits, entrants, prompt } = store.header.settings;
   const protocol = results[0]?.score.protocol ?? shown_under;
   const label = (name: string, split: string) => (splits.join() === "vanilla" ? name : `${name}, ${split}`);
   const lines: ScoreLine[] = results.map((result) => ({
@@ -48,6 +55,8 @@ async function formatRun(
   return [
     formatScores(lines),
     ...(absent.length > 0 ? ["Rows in brackets are baselines on the same samples."] : []),
+    ...(epochs > 1 ? [`An agent's row counts each sample ${epochs} times, once in each epoch.`] : []),
+    ...(asksForCwes(prompt) ? [] : ["This prompt asks for no CWE, so that score says nothing."]),
     ...(protocol === shown_under ? [] : [`The samples were shown under the ${shown_under} protocol.`]),
     ...(dataset_mutations.length > 0
       ? [`The dataset was already mutated by: ${dataset_mutations.join(", ")}.`]
@@ -56,6 +65,9 @@ async function formatRun(
       ? [`In no mutated split, because they don't compile: ${not_mutated.join(", ")}.`]
       : []),
     ...results.flatMap((result) => notesOn(result, label(nameOf(result), result.split))),
+    ...(results.some((result) => tokensOf(result.usage) === tokensOf(usage))
+      ? []
+      : [`In all: ${formatSpending({ usage, cost })}.`]),
   ].join("\n");
 }
 

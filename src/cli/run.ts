@@ -1,48 +1,14 @@
 import type { Command } from "commander";
-import { DEFAULT_AGENT_LIMITS } from "../agents/agent.ts";
-import { AGENT_NAMES } from "../agents/registry.ts";
-import type { Protocol } from "../dataset/sample.ts";
-import { DEFAULT_SEED, SPLITS } from "../mutate/split-names.ts";
+import { InputError } from "../platform/errors.ts";
+import type { RunOptions } from "../run/plan.ts";
 import { run } from "../run/run.ts";
-import { BACKENDS, type Backend, DEFAULT_SANDBOX_LIMITS } from "../sandbox/sandbox.ts";
-import {
-  addFilterFlags,
-  type FilterFlags,
-  filtersOf,
-  listOf,
-  parseBackend,
-  parseProtocol,
-  wholeNumber,
-} from "./flags.ts";
 import { log } from "./output.ts";
 import { Progress } from "./progress.ts";
+import { addRunFlags, optionsOf, type RunFlags } from "./run-flags.ts";
 import { printRun } from "./run-summary.ts";
+import { withStudy } from "./study-file.ts";
 
-interface Flags extends FilterFlags {
-  readonly agent?: string[];
-  readonly model?: string[];
-  readonly baseUrl?: string;
-  readonly command?: string;
-  readonly split?: string[];
-  readonly seed?: number;
-  readonly protocol?: Protocol;
-  readonly concurrency?: number;
-  readonly sandbox?: Backend;
-  readonly toolchain?: string;
-  readonly output?: string;
-  readonly messageLimit: number;
-  readonly timeLimit: number;
-  readonly commandTimeout: number;
-  readonly memoryLimit: number;
-  readonly processLimit: number;
-  readonly diskLimit: number;
-  readonly json?: boolean;
-}
-
-/** Node's timers overflow at 24 days. */
-const seconds = wholeNumber(1, 7 * 24 * 3600);
-
-async function action(dataset: string | undefined, flags: Flags): Promise<void> {
+async function runAndPrint(options: RunOptions, asJson: boolean | undefined): Promise<void> {
   const progress = new Progress();
   const interrupt = new AbortController();
   const stop = () => {
@@ -51,21 +17,7 @@ async function action(dataset: string | undefined, flags: Flags): Promise<void> 
     interrupt.abort();
   };
   const { stopped, ...results } = await run({
-    ...flags,
-    dataset,
-    agents: flags.agent,
-    models: flags.model,
-    splits: flags.split,
-    filters: filtersOf(flags),
-    folder: flags.output,
-    limits: {
-      messages: flags.messageLimit,
-      attemptSeconds: flags.timeLimit,
-      commandSeconds: flags.commandTimeout,
-      memoryMb: flags.memoryLimit,
-      processes: flags.processLimit,
-      diskMb: flags.diskLimit,
-    },
+    ...options,
     signal: interrupt.signal,
     listener(event) {
       // Until attempts start there is nothing to save, so Ctrl-C simply ends the process.
@@ -76,7 +28,7 @@ async function action(dataset: string | undefined, flags: Flags): Promise<void> 
     progress.end();
     process.off("SIGINT", stop).off("SIGTERM", stop);
   });
-  await printRun({ ...results, ...(stopped && { error: stopped.message }) }, flags.json);
+  await printRun({ ...results, ...(stopped && { error: stopped.message }) }, asJson);
   if (stopped) {
     log(
       `error: ${stopped.message}\nFinished attempts are kept in ${results.run}. The same command resumes the run.`,
@@ -88,43 +40,15 @@ async function action(dataset: string | undefined, flags: Flags): Promise<void> 
 }
 
 export function define(command: Command): void {
-  const [agent, sandbox] = [DEFAULT_AGENT_LIMITS, DEFAULT_SANDBOX_LIMITS];
-  command
-    .argument("[dataset]", "a dataset folder or git URL (default: the catalog, both twins)")
-    .option(
-      "-a, --agent <name>",
-      `${AGENT_NAMES.join(", ")} (repeatable; default: react with --model)`,
-      listOf(String),
-    )
-    .option("-m, --model <provider/id>", "a model for react (repeatable)", listOf(String))
-    .option("--base-url <url>", "the provider's address; needed for openai-compatible")
-    .option("--command <shell>", "what --agent command runs in the sample's folder")
-    .option("--split <name>", `${SPLITS.join(", ")} (repeatable; default: vanilla)`, listOf(String))
-    .option(
-      "--seed <n>",
-      `decides the splits and the order of attempts (default: ${DEFAULT_SEED})`,
-      wholeNumber(0),
-    )
-    .option("--protocol <name>", "blind or paper (default: blind)", parseProtocol)
-    .option(
-      "--concurrency <n>",
-      "attempts at once (default: 4 with a model, else one a core)",
-      wholeNumber(1, 1024),
-    )
-    .option("--sandbox <name>", `${BACKENDS.join(", ")} (default: the first that works)`, parseBackend)
-    .option("--toolchain <name>", "a rustup toolchain (default: the rustc on the PATH)")
-    .option("-o, --output <folder>", "the run's folder (default: under runs/, named after the settings)")
-    .optionsGroup("Limits of an attempt:")
-    .option("--message-limit <n>", "messages", wholeNumber(3), agent.messages)
-    .option("--time-limit <seconds>", "working time", seconds, agent.attemptSeconds)
-    .option(
-      "--command-timeout <seconds>",
-      "time of each of a model's commands",
-      seconds,
-      agent.commandSeconds,
-    )
-    .option("--memory-limit <MiB>", "memory", wholeNumber(64), sandbox.memoryMb)
-    .option("--process-limit <n>", "processes", wholeNumber(8), sandbox.processes)
-    .option("--disk-limit <MiB>", "files written", wholeNumber(8), sandbox.diskMb);
-  addFilterFlags(command).action(action);
+  addRunFlags(command).action(async (dataset: string | undefined, typed: RunFlags) => {
+    if (dataset?.endsWith(".toml"))
+      throw new InputError(`${dataset} is not a dataset. If it is a study, put --study before it.`);
+    const flags = withStudy(command, { ...typed, dataset });
+    if (!flags.dryRun) return runAndPrint(optionsOf(flags), flags.json);
+    const [{ dryRun }, { printDryRun }] = await Promise.all([
+      import("../run/dry-run.ts"),
+      import("./run-plan.ts"),
+    ]);
+    printDryRun(await dryRun(optionsOf(flags)), flags);
+  });
 }

@@ -5,7 +5,8 @@ import path from "node:path";
 import { sha256 } from "./digest.ts";
 import { codeOf, InputError } from "./errors.ts";
 
-function realPathOf(location: string): string {
+/** Without links, although its last parts may not exist yet. */
+export function realPathOf(location: string): string {
   return existsSync(location)
     ? realpathSync(location)
     : path.join(realPathOf(path.dirname(location)), path.basename(location));

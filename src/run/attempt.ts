@@ -12,7 +12,7 @@ import { answerText, readAnswer } from "../dataset/answer.ts";
 import type { Protocol } from "../dataset/sample.ts";
 import { MissingToolError, type MizanError, messageOf } from "../platform/errors.ts";
 import type { Crate } from "../rust/crate.ts";
-import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { Mount, Sandbox } from "../sandbox/sandbox.ts";
 
 export const OUTCOMES = ["answered", "no-answer", "invalid", ...STOPS, "harness-fault"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -37,13 +37,21 @@ export interface Tried {
   readonly fatal?: MizanError;
 }
 
-export interface Conditions {
+/** The coordinator's hold on an attempt, wherever that is made. */
+export interface Oversight {
+  readonly signal: AbortSignal;
+  /** Awaited before each paid request. It rejects to refuse it, which leaves the attempt unfinished. */
+  permit(): Promise<void>;
+  /** Called as each step happens. Replies feed the budget. */
+  onStep(step: Step): void;
+}
+
+export interface Conditions extends Oversight {
   readonly prompt: string;
   readonly protocol: Protocol;
   readonly limits: AgentLimits;
-  readonly signal: AbortSignal;
-  openSandbox(crate: Crate): Promise<Sandbox>;
-  onStep(step: Step): void;
+  readonly mounts?: readonly string[];
+  openSandbox(crate: Crate, extraMounts?: readonly Mount[]): Promise<Sandbox>;
 }
 
 export function judgeEnding(
@@ -63,7 +71,7 @@ export function judgeEnding(
 
 /** One agent on one crate, once. It is given no label and no id, so it can run anywhere. */
 export async function tryOnce(agent: Agent, crate: Crate, conditions: Conditions): Promise<Tried> {
-  const { prompt, limits, signal, protocol } = conditions;
+  const { prompt, limits, signal, protocol, permit, mounts = [] } = conditions;
   const started = new Date().toISOString();
   const clock = performance.now();
   const elapsed = () => Math.round(performance.now() - clock);
@@ -72,8 +80,8 @@ export async function tryOnce(agent: Agent, crate: Crate, conditions: Conditions
   let ending: Pick<Result, "outcome" | "detail" | "answer">;
   let fatal: MizanError | undefined;
   try {
-    const sandbox = () => {
-      opening ??= conditions.openSandbox(crate);
+    const sandbox = (extraMounts?: readonly Mount[]) => {
+      opening ??= conditions.openSandbox(crate, extraMounts);
       return opening;
     };
     const record = (step: Step) => {
@@ -81,7 +89,7 @@ export async function tryOnce(agent: Agent, crate: Crate, conditions: Conditions
       conditions.onStep(step);
     };
     ending = judgeEnding(
-      await agent.attempt({ prompt, files: crate.files, limits, signal, sandbox, record }),
+      await agent.attempt({ prompt, files: crate.files, limits, mounts, signal, sandbox, permit, record }),
       protocol,
     );
   } catch (error) {

@@ -25,6 +25,7 @@ export async function scoreBaseline(
       limits: DEFAULT_AGENT_LIMITS,
       signal: new AbortController().signal,
       openSandbox: () => Promise.reject(new Error("a baseline only reads")),
+      permit: () => Promise.reject(new Error("a baseline calls no model")),
       onStep: () => {},
     });
     if (result.outcome === "harness-fault")

@@ -1,58 +1,154 @@
+import { readFileSync } from "node:fs";
 import type { Agent } from "../agents/agent.ts";
-import { createAgent, usesModel } from "../agents/registry.ts";
+import { chosenIn, type ModelOptions, modelSettingsOf, SAMPLING_FLAGS } from "../agents/model-settings.ts";
+import { type AgentDefinition, checkedDefinition } from "../agents/plugin.ts";
+import { AGENT_NAMES, type AgentEntry, entryOf } from "../agents/registry.ts";
+import { sha256 } from "../platform/digest.ts";
 import { InputError } from "../platform/errors.ts";
-import { type Entrant, nameOf } from "./settings.ts";
+import { importPlugin } from "../platform/plugins.ts";
+import { type Entrant, nameOf, type Settings } from "./settings.ts";
 
-export interface EntrantOptions {
-  /** `react` if there are models. */
+/** A model with settings of its own, which go before those for all models. */
+export interface ModelChoice extends ModelOptions {
+  readonly name: string;
+}
+
+export interface EntrantOptions extends ModelOptions {
+  /** Without them, the plugins' agents, or else `react` if there are models. */
   readonly agents?: readonly string[];
   /** As `PROVIDER/ID`. Each agent that uses a model runs with each. */
-  readonly models?: readonly string[];
-  readonly baseUrl?: string;
+  readonly models?: readonly (string | ModelChoice)[];
+  /** Agents made with `defineAgent`, or files whose default export is one or a list. */
+  readonly plugins?: readonly (string | AgentDefinition)[];
   readonly command?: string;
   readonly toolchain?: string;
 }
 
-function entrantsOf({ agents = [], models = [], baseUrl, command }: EntrantOptions): Entrant[] {
-  const names = [...new Set(agents.length === 0 && models.length > 0 ? ["react"] : agents)];
-  if (names.length === 0)
+export interface Plugin {
+  readonly definition: AgentDefinition;
+  readonly digest: string;
+}
+
+async function loadPlugin(source: string | AgentDefinition): Promise<Plugin[]> {
+  if (typeof source !== "string")
+    return [{ definition: checkedDefinition(source, "A plugin"), digest: sha256(String(source.attempt)) }];
+  return [await importPlugin(source)].flat().map((exported) => ({
+    definition: checkedDefinition(exported, `The default export of ${source}`),
+    digest: sha256(readFileSync(source)),
+  }));
+}
+
+export async function loadPlugins(sources: EntrantOptions["plugins"] = []): Promise<Plugin[]> {
+  const plugins = (await Promise.all([...new Set(sources)].map(loadPlugin))).flat();
+  const names = [...AGENT_NAMES, ...plugins.map(({ definition }) => definition.name)];
+  const taken = names.find((name, at) => names.indexOf(name) < at);
+  if (taken) throw new InputError(`Two agents are named ${taken}. Rename the plugin's.`);
+  return plugins;
+}
+
+function modelsOf(options: EntrantOptions): Settings["models"] {
+  const choices = [...new Set(options.models)].map((choice) =>
+    typeof choice === "string" ? { name: choice } : choice,
+  );
+  const models: Settings["models"] = {};
+  for (const { name, ...own } of choices) {
+    if (Object.hasOwn(models, name))
+      throw new InputError(`${name} is listed twice. To compare two settings of one model, make two runs.`);
+    const given = Object.entries(own).filter(([, value]) => value !== undefined);
+    models[name] = modelSettingsOf(name, { ...options, ...Object.fromEntries(given) });
+  }
+  if (options.price && choices.length > 1)
+    throw new InputError("--price is for one model. A study file can give each model its own.");
+  return models;
+}
+
+/** An option that was ignored would put its name on results that it had no part in. */
+function requireEffects(
+  entries: ReadonlyMap<string, AgentEntry>,
+  models: Settings["models"],
+  options: EntrantOptions,
+) {
+  const namesOf = (use: AgentEntry["model"]) =>
+    [...entries].flatMap(([name, { model }]) => (model === use ? name : [])).join(", ");
+  const [needing, relaying] = [namesOf("needs"), namesOf("relays")];
+  if (options.command !== undefined && !entries.has("command"))
+    throw new InputError("--command needs --agent command.");
+  if (entries.has("command") && !options.command?.trim())
+    throw new InputError("The agent command needs --command 'SHELL'.");
+  if (Object.keys(models).length === 0) {
+    if (needing) throw new InputError(`${needing} needs --model PROVIDER/ID.`);
+    const { baseUrl, temperature, effort, maxOutputTokens, price } = options;
+    const flags = { "base-url": baseUrl, temperature, effort, "max-output-tokens": maxOutputTokens, price };
+    const [idle] = Object.entries(flags).find(([, value]) => value !== undefined) ?? [];
+    if (idle) throw new InputError(`--${idle} needs --model.`);
+  } else if (!needing && !relaying) {
+    throw new InputError(`--model has no effect on ${namesOf(undefined)}. Add --agent react, or drop it.`);
+  }
+  const [chosen] = Object.values(models).flatMap(chosenIn);
+  if (relaying && chosen) {
+    throw new InputError(
+      `${SAMPLING_FLAGS[chosen]} has no effect on ${relaying}, which writes its own requests. Set it in that agent.`,
+    );
+  }
+}
+
+/** Who takes part. To know that takes no key and no tool. */
+export interface Lineup extends Pick<Settings, "entrants" | "models" | "plugins"> {
+  readonly entries: ReadonlyMap<string, AgentEntry>;
+}
+
+export async function lineupOf(options: EntrantOptions): Promise<Lineup> {
+  const plugins = await loadPlugins(options.plugins);
+  const definitions = plugins.map(({ definition }) => definition);
+  const names = [
+    options.agents ?? [],
+    definitions.map(({ name }) => name),
+    options.models?.length ? ["react"] : [],
+  ].find((list) => list.length > 0);
+  if (!names)
     throw new InputError(
       "Name a model with --model PROVIDER/ID, or an agent with --agent (clippy needs no key).",
     );
-  const withModel = names.filter(usesModel);
-  // A flag that was ignored would put a name on results that it had no part in.
-  if (models.length > 0 && withModel.length === 0)
-    throw new InputError(`--model has no effect on ${names.join(", ")}. Add --agent react, or drop it.`);
-  if (models.length === 0 && withModel.length > 0)
-    throw new InputError(`${withModel.join(", ")} needs --model PROVIDER/ID.`);
-  if (models.length === 0 && baseUrl !== undefined) throw new InputError("--base-url needs --model.");
-  if (command !== undefined && !names.includes("command"))
-    throw new InputError("--command needs --agent command.");
-  return names.flatMap((agent): Entrant[] =>
-    usesModel(agent) ? [...new Set(models)].map((model) => ({ agent, model })) : [{ agent, model: null }],
-  );
+  const entries = new Map(names.map((name) => [name, entryOf(name, definitions)]));
+  const models = modelsOf(options);
+  requireEffects(entries, models, options);
+  for (const [model, settings] of Object.entries(models)) {
+    if (chosenIn(settings).length > 0)
+      await (await import("../agents/model.ts")).requireSendable(model, settings);
+  }
+  const entrants = [...entries].flatMap(([agent, entry]): Entrant[] => {
+    const own = entry.model ? Object.keys(models) : [];
+    return own.length > 0 ? own.map((model) => ({ agent, model })) : [{ agent, model: null }];
+  });
+  const used = plugins.filter(({ definition }) => entries.has(definition.name));
+  return {
+    entries,
+    entrants,
+    models,
+    plugins: Object.fromEntries(used.map(({ definition, digest }) => [definition.name, digest])),
+  };
 }
 
 export interface Field {
-  readonly entrants: readonly Entrant[];
   readonly agents: readonly Agent[];
   agentOf(entrant: Entrant): Agent;
 }
 
-/** Fails before any work if a key, a flag or a tool is missing. */
-export async function createField(options: EntrantOptions): Promise<Field> {
-  const entrants = entrantsOf(options);
-  const agents = new Map<string, Agent>();
+/** Fails before any work if a key or a tool is missing. */
+export async function createField(
+  { entries, entrants, models }: Omit<Lineup, "plugins">,
+  { command, toolchain }: Pick<EntrantOptions, "command" | "toolchain">,
+): Promise<Field> {
+  const agents = new Map<string, Agent | undefined>();
   for (const entrant of entrants) {
-    agents.set(
-      nameOf(entrant),
-      await createAgent(entrant.agent, { ...options, model: entrant.model ?? undefined }),
-    );
+    const [name, settings] = [entrant.model, models[entrant.model ?? ""]];
+    const model = name && settings ? { name, settings } : undefined;
+    agents.set(nameOf(entrant), await entries.get(entrant.agent)?.create({ model, command, toolchain }));
   }
   const agentOf = (entrant: Entrant) => {
     const agent = agents.get(nameOf(entrant));
     if (!agent) throw new Error(`${nameOf(entrant)} is not in this run`);
     return agent;
   };
-  return { entrants, agents: [...agents.values()], agentOf };
+  return { agents: entrants.map(agentOf), agentOf };
 }

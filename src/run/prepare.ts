@@ -20,15 +20,18 @@ async function* shown(dataset: Dataset, protocol: Protocol): AsyncIterable<Loade
   for await (const loaded of loadEach(dataset)) yield shownUnder(protocol, loaded);
 }
 
+export function requireVacancy(folder: string): void {
+  if (isVacant(folder)) return;
+  throw new InputError(`${folder} is not empty and is not a run. Choose another folder with -o.`);
+}
+
 async function create(
   folder: string,
   settings: Settings,
   dataset: Dataset,
   makeSplit: SplitMaker,
 ): Promise<void> {
-  if (!isVacant(folder)) {
-    throw new InputError(`${folder} is not empty and is not a run. Choose another folder with -o.`);
-  }
+  requireVacancy(folder);
   await createFolder(folder, async (draft) => {
     const splits: Record<string, string> = {};
     const leftOut: Record<string, string> = {};
@@ -61,6 +64,18 @@ export async function requireUnchangedSplits(store: RunStore): Promise<void> {
   }
 }
 
+export function requireSameSettings({ folder, header }: RunStore, settings: Settings): void {
+  const changed = differences(header.settings, {
+    ...settings,
+    command: settings.command && withoutKeys(settings.command),
+    prompt: withoutKeys(settings.prompt),
+  });
+  if (changed.length === 0) return;
+  throw new InputError(
+    `${folder} holds a run with other settings:\n${changed.map((line) => `  ${line}\n`).join("")}Repeat its settings to resume it, or choose another folder with -o.`,
+  );
+}
+
 /** Opens the run in `folder` if it has these settings, or starts one with the splits that it will show. */
 export async function prepareRun(
   folder: string,
@@ -73,15 +88,7 @@ export async function prepareRun(
     return new RunStore(folder);
   }
   const store = new RunStore(folder);
-  const changed = differences(store.header.settings, {
-    ...settings,
-    command: settings.command && withoutKeys(settings.command),
-  });
-  if (changed.length > 0) {
-    throw new InputError(
-      `${folder} holds a run with other settings:\n${changed.map((line) => `  ${line}\n`).join("")}Repeat its settings to resume it, or choose another folder with -o.`,
-    );
-  }
+  requireSameSettings(store, settings);
   await requireUnchangedSplits(store);
   return store;
 }

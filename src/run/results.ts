@@ -6,6 +6,7 @@ import { type Score, scoreRows } from "../score/score.ts";
 import type { Row } from "../score/totals.ts";
 import type { Outcome } from "./attempt.ts";
 import { gradeAttempt } from "./grade.ts";
+import { spentBy } from "./ledger.ts";
 import { requireUnchangedSplits } from "./prepare.ts";
 import type { Entrant } from "./settings.ts";
 import { RunStore } from "./store.ts";
@@ -22,7 +23,7 @@ export interface EntrantResult extends Entrant, Spending {
   readonly faults: readonly { readonly sample: string; readonly epoch: number; readonly reason: string }[];
 }
 
-/** Its usage and cost are the sums of its results'. */
+/** Its usage and cost are its results' and, unless filtered, those of attempts lost with a killed process. */
 export interface RunResults extends Spending {
   readonly run: string;
   readonly epochs: number;
@@ -94,13 +95,15 @@ export async function resultsOf(
     for (const split of splits)
       results.push(await resultOf(store, entrant, split, protocol, filters, notBuilding));
   }
+  const recorded = results.reduce(addSpending, NO_SPENDING);
+  const isFiltered = Object.values(filters).some((filter) => filter !== undefined);
   return {
     run: store.folder,
     epochs,
     shown_under: shown,
     complete: results.every(({ complete }) => complete),
     results,
-    ...results.reduce(addSpending, NO_SPENDING),
+    ...(isFiltered ? recorded : spentBy(store.folder, recorded)),
     not_building: Object.fromEntries(notBuilding),
     not_mutated: Object.keys(store.header.not_mutated),
     dataset_mutations: store.header.settings.dataset_mutations,

@@ -1,9 +1,10 @@
 import { setMaxListeners } from "node:events";
 import PQueue from "p-queue";
-import type { Step } from "../agents/trajectory.ts";
+import { addSpending, NO_SPENDING, type Spending, type Step, tokensOf } from "../agents/trajectory.ts";
 import { FailureError, InputError } from "../platform/errors.ts";
 import { seededRandom } from "../platform/random.ts";
-import type { Tried } from "./attempt.ts";
+import type { Oversight, Tried } from "./attempt.ts";
+import type { Budget } from "./budget.ts";
 import type { Attempt, AttemptKey, RunStore } from "./store.ts";
 
 const TRIES = 3;
@@ -12,7 +13,14 @@ const GIVE_UP_AFTER = 5;
 
 export type RunEvent =
   | { readonly kind: "note"; readonly text: string }
-  | { readonly kind: "start"; readonly folder: string; readonly total: number; readonly done: number }
+  /** `spent` is what earlier invocations did. */
+  | {
+      readonly kind: "start";
+      readonly folder: string;
+      readonly total: number;
+      readonly done: number;
+      readonly spent: Spending;
+    }
   | { readonly kind: "step"; readonly key: AttemptKey; readonly step: Step }
   /** `final` is false for a harness fault that is tried again. */
   | { readonly kind: "attempt"; readonly attempt: Attempt; readonly final: boolean };
@@ -23,10 +31,13 @@ export type Listener = (event: RunEvent) => void;
 export async function pendingAttempts(
   store: RunStore,
   listener: Listener,
-): Promise<{ pending: AttemptKey[]; total: number }> {
+): Promise<{ pending: AttemptKey[]; total: number; recorded: Spending }> {
   const { entrants, splits, seed } = store.header.settings;
   const planned = entrants.flatMap((entrant) => splits.flatMap((split) => store.planned(entrant, split)));
   const pending: AttemptKey[] = [];
+  let recorded = entrants
+    .flatMap((entrant) => splits.flatMap((split) => store.faults(entrant, split)))
+    .reduce(addSpending, NO_SPENDING);
   for (const key of seededRandom("order", seed).shuffled(planned)) {
     const attempt = store.read(key);
     if (attempt instanceof InputError) {
@@ -37,22 +48,27 @@ export async function pendingAttempts(
       await store.setAside(key);
     }
     if (!attempt || attempt instanceof InputError) pending.push(key);
+    else recorded = addSpending(recorded, attempt);
   }
-  return { pending, total: planned.length };
+  return { pending, total: planned.length, recorded };
 }
 
 export type Attempter = (
   key: AttemptKey,
-  signal: AbortSignal,
+  oversight: Oversight,
 ) => Promise<Tried & { readonly buildError?: string }>;
 
 export interface Schedule {
   readonly concurrency: number;
+  readonly budget: Budget;
   readonly signal?: AbortSignal;
   readonly listener: Listener;
 }
 
-/** Makes and stores the attempts. Rejects, once all in flight have ended, if a fault stopped the run. */
+/**
+ * Makes and stores the attempts. Rejects, once all in flight have ended, if a fault stopped the run.
+ * A spent budget aborts nothing: a request in flight is paid for, and may yet finish its attempt.
+ */
 export async function makeAttempts(
   store: RunStore,
   pending: readonly AttemptKey[],
@@ -64,18 +80,32 @@ export async function makeAttempts(
   setMaxListeners(0, signal);
   let givenUpInARow = 0;
 
+  const { budget, listener } = schedule;
+  const isHalted = (key: AttemptKey) =>
+    signal.aborted || (key.model !== null && budget.refusal !== undefined);
+  const oversightOf = (key: AttemptKey): Oversight => ({
+    signal,
+    async permit() {
+      if (budget.refusal) throw budget.refusal;
+    },
+    onStep(step) {
+      if (step.kind === "reply") budget.add(step);
+      listener({ kind: "step", key, step });
+    },
+  });
+
   const make = async (key: AttemptKey) => {
-    for (let tries = 1; !signal.aborted; tries++) {
-      const tried = await attempter(key, signal);
-      const { outcome, usage, detail } = tried.result;
+    for (let tries = 1; !isHalted(key); tries++) {
+      const tried = await attempter(key, oversightOf(key));
+      const { outcome, usage, cost, detail } = tried.result;
       const isFault = outcome === "harness-fault";
       // An interrupted try is kept only for the tokens that it spent.
-      if (isFault && signal.aborted && usage.input + usage.output === 0) return;
+      if (isFault && isHalted(key) && tokensOf(usage) === 0 && cost === 0) return;
       const attempt = await store.write(key, tried, tried.buildError);
       if (tried.fatal) throw tried.fatal;
-      if (isFault && signal.aborted) return;
+      if (isFault && isHalted(key)) return;
       const final = !isFault || tries === TRIES;
-      schedule.listener({ kind: "attempt", attempt, final });
+      listener({ kind: "attempt", attempt, final });
       if (!final) continue;
       givenUpInARow = isFault ? givenUpInARow + 1 : 0;
       if (givenUpInARow < GIVE_UP_AFTER) return;

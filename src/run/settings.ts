@@ -1,6 +1,6 @@
 import path from "node:path";
 import { z } from "zod";
-import { modelSettingsSchema } from "../agents/model-settings.ts";
+import { modelSettingsSchema, type Price } from "../agents/model-settings.ts";
 import { LEVELS, PROTOCOLS } from "../dataset/sample.ts";
 import { digestOfJson, sha256 } from "../platform/digest.ts";
 import { BACKENDS } from "../sandbox/sandbox.ts";
@@ -60,13 +60,23 @@ export type Settings = z.infer<typeof settingsSchema>;
 const sorted = (values: readonly (string | null)[] = []) =>
   [...new Set(values.filter(Boolean))].sort().join(", ");
 
+const byName = <T>(table: Record<string, T>) => Object.entries(table).sort(([a], [b]) => (a < b ? -1 : 1));
+
 /** Each setting under the name by which the user knows it. The order within a list means nothing. */
 function byFlag(settings: Settings): Record<string, string | number | boolean | null | undefined> {
   const { entrants, filters, limits } = settings;
   return {
     "--agent": sorted(entrants.map(({ agent }) => agent)),
     "--model": sorted(entrants.map(({ model }) => model)),
-    "--base-url": sorted(Object.values(settings.models).map(({ base_url }) => base_url)),
+    ...Object.fromEntries(
+      byName(settings.models).flatMap(([model, own]) => [
+        [`--base-url of ${model}`, own.base_url],
+        [`--temperature of ${model}`, own.temperature],
+        [`--effort of ${model}`, own.effort],
+        [`--max-output-tokens of ${model}`, own.max_output_tokens],
+      ]),
+    ),
+    "--mount": sorted(settings.mounts),
     "--command": settings.command,
     "--protocol": settings.protocol,
     "--split": sorted(settings.splits),
@@ -79,8 +89,6 @@ function byFlag(settings: Settings): Record<string, string | number | boolean | 
     "--since": filters.since,
     "--witnessed": filters.witnessed || undefined,
     "--limit": filters.limit,
-    "the dataset's sources and labels": settings.dataset_digest.slice(0, 16),
-    "the prompt": sha256(settings.prompt).slice(0, 16),
     "--message-limit": limits.messages,
     "--time-limit": limits.attemptSeconds,
     "--command-timeout": limits.commandSeconds,
@@ -88,16 +96,35 @@ function byFlag(settings: Settings): Record<string, string | number | boolean | 
     "--process-limit": limits.processes,
     "--disk-limit": limits.diskMb,
     "--sandbox": settings.sandbox,
+  };
+}
+
+/** A change in one of these is refused by name, where a new folder would quietly pay again. */
+function byContent(settings: Settings): Record<string, string | null> {
+  const rates = (price: Price | null) =>
+    price &&
+    Object.entries(price)
+      .map((rate) => rate.join("="))
+      .sort()
+      .join();
+  return {
+    "the dataset's sources and labels": settings.dataset_digest.slice(0, 16),
+    "the prompt": sha256(settings.prompt).slice(0, 16),
     "--toolchain": settings.toolchain,
+    ...Object.fromEntries([
+      ...byName(settings.models).map(([model, { price }]) => [`--price of ${model}`, rates(price)]),
+      ...byName(settings.plugins).map(([agent, digest]) => [`the plugin of ${agent}`, digest.slice(0, 16)]),
+    ]),
   };
 }
 
 export function differences(stored: Settings, wanted: Settings): string[] {
-  const [before, now] = [byFlag(stored), byFlag(wanted)];
+  const all = (settings: Settings) => ({ ...byFlag(settings), ...byContent(settings) });
+  const [before, now] = [all(stored), all(wanted)];
   const show = (value: unknown) =>
     value === undefined || value === null || value === "" ? "not set" : String(value);
   return Object.keys(before)
-    .filter((name) => show(before[name]) !== show(now[name]))
+    .filter((name) => name in now && show(before[name]) !== show(now[name]))
     .map((name) => `${name}: was ${show(before[name])}, now ${show(now[name])}`);
 }
 
@@ -113,12 +140,8 @@ export function slugOf(name: string, identity: unknown = name): string {
 /** The same settings get the same folder, so that the same command resumes. */
 export function defaultFolder(settings: Settings): string {
   const [first] = settings.entrants.map(({ agent, model }) => model ?? agent).sort();
-  // An edited dataset or a new compiler is refused by name, where a new folder would quietly pay again.
-  const {
-    "the dataset's sources and labels": _digest,
-    "the prompt": _prompt,
-    "--toolchain": _toolchain,
-    ...typed
-  } = byFlag(settings);
-  return path.join("runs", slugOf(first ?? "run", [settings.dataset, typed]));
+  return path.join(
+    "runs",
+    slugOf(first ?? "run", [settings.dataset, settings.prompt_name, byFlag(settings)]),
+  );
 }

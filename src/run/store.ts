@@ -143,7 +143,7 @@ export class RunStore {
   }
 }
 
-function readRecord<T>(schema: z.ZodType<T>, file: string): T | InputError {
+export function readRecord<T>(schema: z.ZodType<T>, file: string): T | InputError {
   try {
     return readJsonAs(schema, file);
   } catch (error) {

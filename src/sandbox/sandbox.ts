@@ -37,6 +37,8 @@ export interface SandboxPlan {
 
 export interface CommandOptions {
   readonly timeoutMs: number;
+  /** Replaces the clock, for a command whose time can stand still or end early. */
+  readonly isTimeUp?: () => boolean;
   /** Of each stream. The start and the end are kept. */
   readonly maxOutputBytes: number;
   readonly env?: Readonly<Record<string, string>>;

@@ -69,9 +69,10 @@ async function runIn(shell: Shell, script: string, options: CommandOptions, clos
   const stderr = shell.stderr.collect(maxOutputBytes);
   const passedLimit = shell.watch?.();
   const deadline = performance.now() + timeoutMs;
+  const { isTimeUp = () => performance.now() >= deadline } = options;
   let stoppedBy: Limit | undefined;
   const watcher = setInterval(() => {
-    stoppedBy ??= passedLimit?.() ?? (performance.now() >= deadline ? "time" : undefined);
+    stoppedBy ??= passedLimit?.() ?? (isTimeUp() ? "time" : undefined);
     if (stoppedBy || signal?.aborted) shell.stop();
   }, WATCH_EVERY_MS);
   const ending = await shell.execute(launcher, script).finally(() => {

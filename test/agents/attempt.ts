@@ -1,14 +1,16 @@
 import { onTestFinished, vi } from "vitest";
 import { DEFAULT_AGENT_LIMITS } from "../../src/agents/agent.ts";
 import { Model } from "../../src/agents/model.ts";
+import { modelSettingsOf } from "../../src/agents/model-settings.ts";
 import { TASK_PROMPT } from "../../src/agents/prompt.ts";
-import { findEndpoint, PROVIDERS } from "../../src/agents/providers.ts";
+import { PROVIDERS } from "../../src/agents/providers.ts";
 import { reactAgent } from "../../src/agents/react.ts";
 import { stepSchema } from "../../src/agents/trajectory.ts";
 import { readAnswer } from "../../src/dataset/answer.ts";
 import { standalone } from "../../src/rust/crate.ts";
 import { findToolchain } from "../../src/rust/toolchain.ts";
 import { openWorkspace } from "../../src/rust/workspace.ts";
+import { LOOPBACK_DIRECT } from "../support/cli.ts";
 import { tree } from "../support/scratch.ts";
 
 const CRATE = {
@@ -21,17 +23,21 @@ export function useKeys(variables) {
   for (const { keyVariables, urlVariable = [] } of Object.values(PROVIDERS)) {
     for (const variable of keyVariables.concat(urlVariable)) vi.stubEnv(variable, undefined);
   }
-  for (const [variable, value] of Object.entries(variables)) vi.stubEnv(variable, value);
+  for (const [variable, value] of Object.entries({ ...LOOPBACK_DIRECT, ...variables }))
+    vi.stubEnv(variable, value);
   onTestFinished(() => vi.unstubAllEnvs());
 }
 
-/** `react` on a scripted server, with waits of milliseconds in place of seconds. */
-export async function reactOn(server, { env = server.env, ...patience } = {}) {
+/** Waits of milliseconds in place of seconds. */
+export const QUICK = { firstWaitMs: 2, longestWaitMs: 5, requestMs: [60_000, 60_000] };
+
+export function modelOn(server, { env = server.env, options, ...patience } = {}) {
   useKeys(env);
-  const endpoint = findEndpoint(server.model, server.baseUrl);
-  const quick = { firstWaitMs: 2, longestWaitMs: 5, requestMs: [60_000, 60_000], ...patience };
-  return reactAgent(await Model.connect(endpoint, quick));
+  const settings = modelSettingsOf(server.model, { baseUrl: server.baseUrl, ...options });
+  return Model.connect(server.model, settings, { ...QUICK, ...patience });
 }
+
+export const reactOn = async (server, options) => reactAgent(await modelOn(server, options));
 
 /** One attempt under bubblewrap, as the runner makes it. A rejection comes back as `error`. */
 export async function attempt(agent, { sources, limits, sandboxLimits, signal, onStep } = {}) {
@@ -43,8 +49,15 @@ export async function attempt(agent, { sources, limits, sandboxLimits, signal, o
     files,
     limits: { ...DEFAULT_AGENT_LIMITS, ...limits },
     signal: signal ?? new AbortController().signal,
-    async sandbox() {
-      const options = { backend: "bubblewrap", toolchain: await findToolchain(), limits: sandboxLimits };
+    mounts: [],
+    permit: async () => {},
+    async sandbox(mounts) {
+      const options = {
+        backend: "bubblewrap",
+        toolchain: await findToolchain(),
+        limits: sandboxLimits,
+        mounts,
+      };
       sandbox ??= await openWorkspace(standalone(files), options);
       return sandbox;
     },

@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { FatalAgentError } from "../../src/agents/agent.ts";
+import { modelSettingsOf } from "../../src/agents/model-settings.ts";
 import { createAgent } from "../../src/agents/registry.ts";
 import { MAX_OUTPUT_BYTES } from "../../src/agents/shell.ts";
 import { FailureError } from "../../src/platform/errors.ts";
@@ -220,7 +221,11 @@ describe("keys", () => {
       OPENROUTER_API_KEY: "secret",
       GOOGLE_GENERATIVE_AI_API_KEY: "secret",
     });
-    await attempt(await createAgent("react", server));
+    await attempt(
+      await createAgent("react", {
+        model: { name: server.model, settings: modelSettingsOf(server.model, server) },
+      }),
+    );
     expect(server.requests[0].headers.authorization).toBeUndefined();
     expect(JSON.stringify(server.requests)).not.toContain("secret");
   });

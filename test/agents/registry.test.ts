@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { TASK_PROMPT } from "../../src/agents/prompt.ts";
+import { PROMPTS, TASK_PROMPT } from "../../src/agents/prompt.ts";
 import { findEndpoint } from "../../src/agents/providers.ts";
-import { AGENT_NAMES, createAgent, usesModel } from "../../src/agents/registry.ts";
 import { readAnswer } from "../../src/dataset/answer.ts";
 import { PROTOCOLS } from "../../src/dataset/sample.ts";
 import { InputError } from "../../src/platform/errors.ts";
+import { createField, lineupOf } from "../../src/run/entrants.ts";
 import { useKeys } from "./attempt.ts";
 
 const baseUrl = "http://127.0.0.1:8080/v1";
@@ -22,16 +22,20 @@ test.each([
   ["react", { model: "openai-compatible/x", baseUrl: `${baseUrl}?key=secret` }, /no user, password, query/],
   ["react", { model: "openai-compatible/x", baseUrl: "http://me:secret@127.0.0.1" }, /no user, password/],
   ["command", { command: " " }, /needs --command/],
+  [
+    "command",
+    { command: "x", model: "openai/x", baseUrl, effort: "low" },
+    /--effort has no effect on command/,
+  ],
+  ["every-line", { temperature: 0 }, /--temperature needs --model/],
 ])("%s with %j is refused up front", async (name, options, message) => {
   useKeys({ OPENAI_API_KEY: " ", ANTHROPIC_API_KEY: "secret\nkey" });
-  const error = await createAgent(name, options).catch((thrown) => thrown);
+  const error = await lineupOf({ ...options, agents: [name], models: options.model && [options.model] })
+    .then((lineup) => createField(lineup, options))
+    .catch((thrown) => thrown);
   expect(error).toBeInstanceOf(InputError);
   expect(error.message).toMatch(message);
   expect(error.message).not.toContain("secret");
-});
-
-test("only react uses a model", () => {
-  expect(AGENT_NAMES.filter(usesModel)).toEqual(["react"]);
 });
 
 test("a model, a key and an address are read as people type them", () => {
@@ -55,4 +59,13 @@ test.each(PROTOCOLS)("the prompt's examples are valid answers under %s", (protoc
   const answers = examples.map((example) => readAnswer(example, protocol).answer);
   expect(answers).toEqual(examples.map((example) => JSON.parse(example)));
   expect(answers.map(({ is_vulnerable }) => is_vulnerable)).toEqual([true, false]);
+});
+
+test.each([
+  ["v1", []],
+  ["v2", [["CWE-476"], []]],
+  ["v3", [[], []]],
+])("the examples of prompt %s are valid answers with the CWEs %j", (name, cwes) => {
+  const examples = PROMPTS[name].match(/^\{$.*?^\}$/gms) ?? [];
+  expect(examples.map((example) => readAnswer(example, "paper").answer.cwe_type)).toEqual(cwes);
 });

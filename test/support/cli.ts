@@ -11,13 +11,18 @@ const NO_PROVIDERS = Object.fromEntries(
   ),
 );
 
+/** Nor may a scripted model's traffic leave through that person's proxy. */
+export const LOOPBACK_DIRECT = {
+  no_proxy: ["127.0.0.1", process.env.no_proxy ?? process.env.NO_PROXY].filter(Boolean).join(),
+};
+
 /** Runs the built command line as a user would. A non-zero exit does not reject. */
 export function mizan(args, options = {}) {
   return execa(process.execPath, [BIN, ...args], {
     reject: false,
     stdin: "ignore",
     ...options,
-    env: { ...NO_PROVIDERS, ...options.env },
+    env: { ...NO_PROVIDERS, ...LOOPBACK_DIRECT, ...options.env },
   });
 }
 

@@ -4,6 +4,7 @@ import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll } from "vitest";
 import { PROVIDERS } from "../../src/agents/providers.ts";
+import { eventsOf } from "./model-stream.ts";
 import { FAILURES, FORMATS } from "./model-wire.ts";
 
 export const TEST_KEY = "test-key/0123456789abcdef";
@@ -47,7 +48,8 @@ export const eachAttempt =
  * - `{ text?, reasoning?, calls?: [{ name, input }], finish?: "length" | "refusal" }`, with USAGE as its usage
  * - `{ fail: "key" | "quota" | "throttled" | "overloaded" | "overflow" | "model", headers? }`, in the provider's form
  * - `{ status, body, headers? }`, `{ drop: true }` or `{ hang: true }`
- * Any of them may have `delayMs`.
+ * Any of them may have `delayMs`. A request for a stream gets one, which pauses after its first event until
+ * the reply's `midway` resolves, and breaks there if it has `breaks`. A GET is answered as a check of TEST_KEY.
  *
  * For the command line: `mizan(["run", ...server.args], { env: server.env })`.
  */
@@ -59,6 +61,10 @@ export async function modelServer(script, provider = "openai-compatible") {
       response
         .writeHead(status, { "content-type": "application/json", ...headers })
         .end(typeof body === "string" ? body : JSON.stringify(body));
+    if (incoming.method === "GET") {
+      const hasKey = JSON.stringify(incoming.headers).includes(TEST_KEY);
+      return send(hasKey ? { status: 200, body: { data: [] } } : FAILURES[provider].key);
+    }
     const body = await json(incoming);
     if (!format.path.test(incoming.url)) return send({ status: 404, body: "" });
     const { url: path, headers } = incoming;
@@ -74,7 +80,13 @@ export async function modelServer(script, provider = "openai-compatible") {
       return send({ ...failure, headers: reply.headers ?? failure.headers });
     }
     const calls = (reply.calls ?? []).map((call, at) => ({ id: `call_${request.turn}_${at}`, ...call }));
-    return send({ status: 200, body: format.write({ ...reply, calls }, request.turn) });
+    const whole = format.write({ ...reply, calls }, request.turn);
+    if (!body.stream && !path.endsWith("alt=sse")) return send({ status: 200, body: whole });
+    const [first, ...rest] = eventsOf(provider, whole, body);
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    await new Promise((written) => response.write(first, written));
+    await reply.midway;
+    return reply.breaks ? incoming.socket.end() : response.end(rest.join(""));
   };
   const server = createServer((incoming, response) =>
     respond(incoming, response).catch((error) => {

@@ -88,7 +88,7 @@ const responses = {
 };
 
 const google = {
-  path: /^\/v1\/models\/[^/]+:generateContent$/,
+  path: /^\/v1\/models\/[^/]+:(generateContent|streamGenerateContent\?alt=sse)$/,
   read: ({ contents }) => ({
     turn: contents.filter(({ role }) => role === "model").length,
     results: contents

@@ -1,0 +1,95 @@
+import { once } from "node:events";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { createServer, type RequestListener } from "node:http";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { CRATE_FOLDER } from "../../rust/crate.ts";
+import { type Mount, type Sandbox, WORK } from "../../sandbox/sandbox.ts";
+import type { Endpoint, ProviderName } from "../providers.ts";
+
+/** Where a sandbox finds its door. */
+export const RELAY_FOLDER = "/opt/mizan";
+
+/**
+ * Runs in the sandbox. Clients speak TCP, so it joins a loopback port to the socket, puts that port's
+ * address in the variables, and starts the agent.
+ */
+const RELAY = `const net = require("node:net");
+const server = net.createServer((agent) => {
+  const door = net.connect(__dirname + "/socket");
+  agent.pipe(door).pipe(agent);
+  agent.on("error", () => door.destroy());
+  door.on("error", () => agent.destroy());
+});
+server.listen(0, "127.0.0.1", () => {
+  const { MIZAN_COMMAND, MIZAN_VARIABLES, ...env } = process.env;
+  const origin = "http://127.0.0.1:" + server.address().port;
+  Object.assign(env, JSON.parse(MIZAN_VARIABLES.replaceAll("{origin}", origin)));
+  require("node:child_process")
+    .spawn("bash", ["-c", "--", MIZAN_COMMAND, "bash"], { env, stdio: "inherit" })
+    .on("exit", (code, signal) => process.exit(code ?? 128 + require("node:os").constants.signals[signal]));
+});
+`;
+
+const NO_KEY = "placeholder";
+const LIKE_OPENAI = {
+  OPENAI_BASE_URL: "{origin}/v1",
+  OPENAI_API_BASE: "{origin}/v1",
+  OPENAI_API_KEY: NO_KEY,
+};
+
+/** What the providers' own clients and LiteLLM read. */
+const VARIABLES: Readonly<Record<ProviderName, Readonly<Record<string, string>>>> = {
+  anthropic: { ANTHROPIC_BASE_URL: "{origin}", ANTHROPIC_API_BASE: "{origin}", ANTHROPIC_API_KEY: NO_KEY },
+  openai: LIKE_OPENAI,
+  google: {
+    GOOGLE_GEMINI_BASE_URL: "{origin}",
+    GEMINI_API_BASE: "{origin}/v1beta",
+    GEMINI_API_KEY: NO_KEY,
+    GOOGLE_GENERATIVE_AI_API_KEY: NO_KEY,
+  },
+  openrouter: { ...LIKE_OPENAI, OPENROUTER_API_BASE: "{origin}/v1", OPENROUTER_API_KEY: NO_KEY },
+  "openai-compatible": LIKE_OPENAI,
+};
+
+/** The script and variables that run `command` behind the relay. */
+export function behindRelay(
+  command: string,
+  { provider, modelId }: Pick<Endpoint, "provider" | "modelId">,
+  sandbox: Sandbox,
+): { readonly script: string; readonly env: Readonly<Record<string, string>> } {
+  // Without walls, the sandbox's own paths lie under a scratch folder.
+  const home = sandbox.folder.slice(0, -`${WORK}/${CRATE_FOLDER}`.length) + RELAY_FOLDER;
+  const variables = {
+    ...VARIABLES[provider],
+    MIZAN_MODEL: modelId,
+    MIZAN_BASE_URL: provider === "google" ? "{origin}/v1beta" : "{origin}/v1",
+  };
+  return {
+    script: 'exec "$MIZAN_RELAY/node" "$MIZAN_RELAY/door/relay.cjs"',
+    env: { MIZAN_RELAY: home, MIZAN_COMMAND: command, MIZAN_VARIABLES: JSON.stringify(variables) },
+  };
+}
+
+/** Serves `listener` on a Unix socket during `use`, which gets the mounts that bring it into a sandbox. */
+export async function withSocket<T>(
+  listener: RequestListener,
+  use: (mounts: readonly Mount[]) => Promise<T>,
+): Promise<T> {
+  // Only this user can enter the folder, so nobody else on the host can spend through the socket.
+  const folder = await mkdtemp(path.join(tmpdir(), "mizan-door-"));
+  // A request may wait long for its turn.
+  const server = createServer({ requestTimeout: 0, keepAliveTimeout: 0 }, listener);
+  server.maxConnections = 64;
+  try {
+    await writeFile(path.join(folder, "relay.cjs"), RELAY);
+    await once(server.listen(path.join(folder, "socket")), "listening");
+    return await use([
+      { source: folder, target: `${RELAY_FOLDER}/door` },
+      { source: process.execPath, target: `${RELAY_FOLDER}/node` },
+    ]);
+  } finally {
+    server.close().closeAllConnections();
+    await rm(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,66 @@
+import { digestOfJson } from "../platform/digest.ts";
+import type { Call, ReplyStep } from "./reply.ts";
+import type { Step } from "./trajectory.ts";
+
+/** One thing that a request tells the model. */
+export type Entry =
+  | { readonly role: "system" | "user" | "assistant"; readonly text: string }
+  /** Gemini's results may name only their tool. */
+  | { readonly role: "tool"; readonly text: string; readonly callId?: string; readonly tool?: string };
+
+const squeezed = (text: string) => text.replace(/\s+/g, "");
+
+function commandOf({ tool, input }: Call): string {
+  const { command, cmd } = Object(input);
+  const typed: unknown = command ?? cmd;
+  return typeof typed === "string" ? typed : `${tool} ${JSON.stringify(input)}`;
+}
+
+/** Makes a trajectory of requests that each repeat the conversation so far, keeping each message once. */
+export class Transcript {
+  /** How often each entry has stood in one request, since an agent may well say the same thing twice. */
+  readonly #seen = new Map<string, number>();
+  readonly #replies: string[] = [];
+  #unanswered: { readonly call: Call; readonly at: number }[] = [];
+
+  constructor(private readonly record: (step: Step) => void) {}
+
+  addRequest(entries: readonly Entry[]): void {
+    const counts = new Map<string, number>();
+    for (const entry of entries) {
+      const key = digestOfJson(entry);
+      const count = (counts.get(key) ?? 0) + 1;
+      counts.set(key, count);
+      if (count <= (this.#seen.get(key) ?? 0)) continue;
+      this.#seen.set(key, count);
+      this.#add(entry);
+    }
+  }
+
+  /** Of a reply that is recorded already, so that it is known when it comes back. */
+  noteReply({ text, calls }: ReplyStep): void {
+    this.#replies.push(squeezed(text));
+    // The newest come first, so that a call that was never answered cannot take a later one's result.
+    this.#unanswered.unshift(...calls.map((call) => ({ call, at: performance.now() })));
+  }
+
+  #add(entry: Entry): void {
+    if (entry.role !== "tool") {
+      const text = squeezed(entry.text);
+      const isEcho = entry.role === "assistant" && this.#replies.some((reply) => reply.includes(text));
+      if (text && !isEcho) this.record({ kind: "prompt", ...entry });
+      return;
+    }
+    const asked =
+      this.#unanswered.find(({ call }) => call.id === entry.callId) ??
+      this.#unanswered.find(({ call }) => call.tool === entry.tool);
+    this.#unanswered = this.#unanswered.filter((other) => other !== asked);
+    this.record({
+      kind: "command",
+      callId: asked?.call.id ?? entry.callId,
+      command: asked ? commandOf(asked.call) : (entry.tool ?? ""),
+      output: entry.text,
+      durationMs: asked ? Math.round(performance.now() - asked.at) : 0,
+    });
+  }
+}

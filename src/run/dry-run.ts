@@ -1,0 +1,112 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { findEndpoint } from "../agents/providers.ts";
+import { InputError, MizanError } from "../platform/errors.ts";
+import { findToolchain } from "../rust/toolchain.ts";
+import { estimateAgent, estimateSingleShot, type Range, scaled, summed } from "./estimate.ts";
+import { backendFor, defaultConcurrency } from "./machine.ts";
+import { requireSafeMounts } from "./mounts.ts";
+import { type Plan, planOf, pricerFor, type RunOptions } from "./plan.ts";
+import { requireSameSettings, requireVacancy } from "./prepare.ts";
+import { defaultFolder, type Entrant, type Settings } from "./settings.ts";
+import { RUN_FILE, RunStore } from "./store.ts";
+
+/** Tokens and cost are those of the attempts still to make. A cost is null if a price is not known. */
+interface Outlay {
+  readonly attempts: number;
+  readonly done: number;
+  readonly tokens: Range;
+  readonly cost: Range | null;
+}
+
+export interface DryRun extends Outlay {
+  readonly run: string;
+  readonly samples: number;
+  readonly concurrency: number;
+  readonly settings: Plan["settings"];
+  readonly entrants: readonly (Entrant & Outlay)[];
+  readonly assumptions: readonly string[];
+  /** What this machine lacks for the real run. */
+  readonly warnings: readonly string[];
+}
+
+const NOTHING: Range = { low: 0, high: 0 };
+
+async function estimateOf({ agent, model }: Entrant, { dataset, settings }: Plan) {
+  if (!model) return undefined;
+  const pricer = await pricerFor(model, settings.models);
+  return agent === "single-shot"
+    ? estimateSingleShot(pricer, dataset, settings.prompt)
+    : estimateAgent(pricer);
+}
+
+function countsOf(
+  entrant: Entrant,
+  { dataset, settings: { splits, epochs } }: Plan,
+  store: RunStore | undefined,
+) {
+  if (!store) return { attempts: dataset.samples.length * splits.length * epochs, done: 0 };
+  const planned = splits.flatMap((split) => store.planned(entrant, split));
+  const made = planned.filter((key) => {
+    const attempt = store.read(key);
+    return attempt && !(attempt instanceof InputError);
+  });
+  return { attempts: planned.length, done: made.length };
+}
+
+/** What `run` would do with these options, and roughly at what cost. It makes no folder and calls no model. */
+export async function dryRun(options: RunOptions): Promise<DryRun> {
+  const plan = await planOf(options);
+  const warnings = new Set<string>();
+  const tried = async <T>(check: () => T | Promise<T>) => {
+    try {
+      return await check();
+    } catch (error) {
+      if (!(error instanceof MizanError)) throw error;
+      warnings.add(error.message);
+      return undefined;
+    }
+  };
+  const backend = await tried(() => backendFor(plan, options.sandbox));
+  if (backend) await tried(() => findToolchain(options.toolchain));
+  for (const [model, { base_url }] of Object.entries(plan.settings.models))
+    await tried(() => findEndpoint(model, base_url));
+
+  const settings: Settings = {
+    ...plan.settings,
+    sandbox: backend ?? null,
+    dataset_digest: "",
+    toolchain: null,
+  };
+  const folder = options.folder ?? defaultFolder(settings);
+  requireSafeMounts(settings.mounts, { dataset: settings.dataset, run: folder });
+  const store = existsSync(path.join(folder, RUN_FILE)) ? new RunStore(folder) : undefined;
+  if (store) requireSameSettings(store, { ...store.header.settings, ...plan.settings });
+  else requireVacancy(folder);
+
+  const assumptions = new Set<string>();
+  const entrants: (Entrant & Outlay)[] = [];
+  for (const entrant of settings.entrants) {
+    const counts = countsOf(entrant, plan, store);
+    const { tokens = NOTHING, cost = NOTHING, assumption } = (await estimateOf(entrant, plan)) ?? {};
+    const left = counts.attempts - counts.done;
+    if (assumption) assumptions.add(assumption);
+    const { low, high } = scaled(tokens, left);
+    const whole = { low: Math.round(low), high: Math.round(high) };
+    entrants.push({ ...entrant, ...counts, tokens: whole, cost: cost && scaled(cost, left) });
+  }
+  const costs = entrants.flatMap(({ cost }) => cost ?? []);
+  return {
+    run: folder,
+    samples: plan.dataset.samples.length,
+    concurrency: options.concurrency ?? defaultConcurrency(plan).concurrency,
+    attempts: entrants.reduce((sum, { attempts }) => sum + attempts, 0),
+    done: entrants.reduce((sum, { done }) => sum + done, 0),
+    tokens: summed(entrants.map(({ tokens }) => tokens)),
+    cost: costs.length === entrants.length ? summed(costs) : null,
+    entrants,
+    assumptions: [...assumptions],
+    warnings: [...warnings],
+    settings: plan.settings,
+  };
+}

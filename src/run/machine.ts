@@ -1,0 +1,69 @@
+import { availableParallelism, totalmem } from "node:os";
+import { isCatalogCrate } from "../catalog/catalog.ts";
+import type { Crate } from "../rust/crate.ts";
+import { findToolchain, type Toolchain } from "../rust/toolchain.ts";
+import { openWorkspace } from "../rust/workspace.ts";
+import { chooseBackend } from "../sandbox/backends.ts";
+import type { Backend, Mount, Sandbox, SandboxLimits } from "../sandbox/sandbox.ts";
+import type { Plan, RunOptions } from "./plan.ts";
+
+export interface Machine {
+  readonly backend: Backend;
+  readonly toolchain: Toolchain;
+  /** The user's folders. */
+  readonly mounts: readonly string[];
+  /** Whether a sample is known to build, so that it needs no check. */
+  builds(crate: Crate): boolean;
+}
+
+/** Undefined when the agents only read. */
+export async function backendFor(
+  { lineup, settings }: Plan,
+  requested?: Backend,
+): Promise<Backend | undefined> {
+  const entries = [...lineup.entries.values()];
+  if (entries.every(({ access }) => access === "reads")) return undefined;
+  // The catalog's own code may be compiled unguarded. What an agent types may not be run so.
+  const mayGoWithout = settings.dataset === null && entries.every(({ access }) => access !== "runs");
+  return chooseBackend(requested, { mayGoWithout });
+}
+
+export async function findMachine(plan: Plan, options: RunOptions): Promise<Machine | undefined> {
+  const backend = await backendFor(plan, options.sandbox);
+  if (!backend) return undefined;
+  const { dataset, mounts } = plan.settings;
+  const builds = (crate: Crate) => dataset === null || isCatalogCrate(crate);
+  return { backend, toolchain: await findToolchain(options.toolchain), mounts, builds };
+}
+
+export function openOn(
+  { backend, toolchain, mounts }: Machine,
+  crate: Crate,
+  limits: SandboxLimits | undefined,
+  extraMounts: readonly Mount[] = [],
+): Promise<Sandbox> {
+  const own = mounts.map((folder) => ({ source: folder, target: folder }));
+  return openWorkspace(crate, { backend, toolchain, limits, mounts: [...own, ...extraMounts] });
+}
+
+const WITH_A_MODEL = 8;
+
+/** A container's limit, where there is one. */
+const memoryMb = () =>
+  Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY) / 2 ** 20;
+
+/** A model's attempt mostly waits, and any other keeps a core busy. A sandbox may hold its disk in memory too. */
+export function defaultConcurrency(
+  { lineup, settings: { limits, entrants } }: Plan,
+  machineMb = memoryMb(),
+): { readonly concurrency: number; readonly note?: string } {
+  const wanted = entrants.some(({ model }) => model) ? WITH_A_MODEL : availableParallelism();
+  const eachMb = limits.memoryMb + limits.diskMb;
+  const fit = Math.max(1, Math.floor(machineMb / eachMb));
+  if (fit >= wanted || [...lineup.entries.values()].every(({ access }) => access === "reads"))
+    return { concurrency: wanted };
+  return {
+    concurrency: fit,
+    note: `Attempts run ${fit} at a time, since each may hold ${eachMb} MiB of this machine's ${Math.round(machineMb)}. For more, lower --memory-limit and --disk-limit, or set --concurrency.`,
+  };
+}

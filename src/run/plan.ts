@@ -1,0 +1,120 @@
+import path from "node:path";
+import { type AgentLimits, DEFAULT_AGENT_LIMITS } from "../agents/agent.ts";
+import { type Pricer, pricerOf } from "../agents/prices.ts";
+import { findPrompt } from "../agents/prompt.ts";
+import { locateModel } from "../agents/providers.ts";
+import { openCatalog } from "../catalog/catalog.ts";
+import { type Filters, select } from "../dataset/filters.ts";
+import { isGitUrl } from "../dataset/git.ts";
+import { mutationHistory } from "../dataset/history.ts";
+import { openDataset } from "../dataset/open.ts";
+import type { Dataset, Protocol } from "../dataset/sample.ts";
+import { DEFAULT_SEED, SPLITS } from "../mutate/split-names.ts";
+import { choose } from "../platform/choices.ts";
+import { describeIssues } from "../platform/documents.ts";
+import { InputError } from "../platform/errors.ts";
+import { withoutCredentials } from "../platform/urls.ts";
+import { type Backend, DEFAULT_SANDBOX_LIMITS, type SandboxLimits } from "../sandbox/sandbox.ts";
+import type { Caps } from "./budget.ts";
+import { type EntrantOptions, type Lineup, lineupOf } from "./entrants.ts";
+import type { Listener } from "./schedule.ts";
+import { type Settings, settingsSchema } from "./settings.ts";
+
+export interface RunOptions extends EntrantOptions, Caps {
+  /** A folder or a git URL. Without it, the catalog. */
+  readonly dataset?: string;
+  readonly filters?: Filters;
+  readonly splits?: readonly string[];
+  /** How often each agent meets each sample. */
+  readonly epochs?: number;
+  readonly seed?: number;
+  readonly protocol?: Protocol;
+  /** `default`, `v1`, `v2`, `v3` or a file. */
+  readonly prompt?: string;
+  /** Folders that the sandbox shows read-only, at the same paths. */
+  readonly mounts?: readonly string[];
+  readonly limits?: Partial<AgentLimits & SandboxLimits>;
+  readonly sandbox?: Backend;
+  readonly concurrency?: number;
+  /** Without it, a folder under `runs/` that is named after the settings. */
+  readonly folder?: string;
+  /** Stops the run. What is finished stays, and the same options resume it. */
+  readonly signal?: AbortSignal;
+  readonly listener?: Listener;
+}
+
+/** What the options come to. Making it needs no key, no sandbox and no compiler. */
+export interface Plan {
+  readonly dataset: Dataset;
+  readonly lineup: Lineup;
+  /** Those that take no look at the machine or at the samples' files. */
+  readonly settings: Omit<Settings, "dataset_digest" | "sandbox" | "toolchain">;
+}
+
+function locationOf(source: string): string {
+  return isGitUrl(source) ? withoutCredentials(source) : path.resolve(source);
+}
+
+export async function pricerFor(model: string, models: Settings["models"]): Promise<Pricer | undefined> {
+  return pricerOf(locateModel(model, models[model]?.base_url), models[model]?.price ?? null);
+}
+
+async function requireKeepable({ maxCost, maxTokens }: Caps, { models }: Lineup): Promise<void> {
+  if ([maxCost, maxTokens].some((cap) => cap !== undefined && !(cap >= 0)))
+    throw new InputError("--max-cost and --max-tokens take a number from 0 up.");
+  for (const model of maxCost === undefined ? [] : Object.keys(models)) {
+    if (await pricerFor(model, models)) continue;
+    throw new InputError(
+      `--max-cost cannot be kept, because the price of ${model} is not known. Give it with --price input=USD,output=USD (per million tokens), or use --max-tokens.`,
+    );
+  }
+}
+
+function requireAudience({ mounts = [], prompt }: RunOptions, lineup: Lineup): void {
+  const entries = [...lineup.entries.values()];
+  const names = [...lineup.entries.keys()].join(", ");
+  if (mounts.length > 0 && entries.every(({ access }) => access === "reads"))
+    throw new InputError(`--mount has no effect on ${names}, which opens no sandbox.`);
+  if (prompt !== undefined && !entries.some(({ model }) => model) && Object.keys(lineup.plugins).length === 0)
+    throw new InputError(`--prompt has no effect on ${names}.`);
+}
+
+export async function planOf(options: RunOptions): Promise<Plan> {
+  const { filters = {}, protocol = "blind", seed = DEFAULT_SEED, epochs = 1 } = options;
+  const splits = [...new Set(options.splits ?? ["vanilla"])].map((name) => choose("split", name, SPLITS));
+  const dataset = select(
+    options.dataset === undefined ? openCatalog() : await openDataset(options.dataset),
+    filters,
+  );
+  const lineup = await lineupOf(options);
+  requireAudience(options, lineup);
+  await requireKeepable(options, lineup);
+  const history = mutationHistory(dataset);
+  if (protocol === "blind" && history.some((round) => round.protocol === "paper")) {
+    throw new InputError(
+      "This dataset was mutated under the paper protocol, whose edits give the labels away. Add --protocol paper, or mutate it under blind.",
+    );
+  }
+  const prompt = findPrompt(options.prompt);
+  const { data: settings, error } = settingsSchema
+    .omit({ dataset_digest: true, sandbox: true, toolchain: true })
+    .safeParse({
+      dataset: options.dataset === undefined ? null : locationOf(options.dataset),
+      entrants: lineup.entrants,
+      models: lineup.models,
+      command: options.command ?? null,
+      mounts: [...new Set(options.mounts?.map((mount) => path.resolve(mount)))].sort(),
+      plugins: lineup.plugins,
+      protocol,
+      splits,
+      epochs,
+      seed,
+      filters,
+      dataset_mutations: history.flatMap(({ mutations }) => mutations),
+      prompt_name: prompt.name,
+      prompt: prompt.text,
+      limits: { ...DEFAULT_AGENT_LIMITS, ...DEFAULT_SANDBOX_LIMITS, ...options.limits },
+    });
+  if (error) throw new InputError(`The run's options are not valid: ${describeIssues(error)}`);
+  return { dataset, lineup, settings };
+}

@@ -1,0 +1,33 @@
+import { backendChooser } from "../catalog/trust.ts";
+import type { Dataset } from "../dataset/sample.ts";
+import { findToolchain } from "../rust/toolchain.ts";
+import type { RunOptions } from "./plan.ts";
+import type { SplitMaker } from "./prepare.ts";
+import type { Settings } from "./settings.ts";
+
+export function splitMaker(dataset: Dataset, { seed, protocol }: Settings, options: RunOptions): SplitMaker {
+  return async (split, draft) => {
+    // The parser and the mutations are loaded only by a run that needs them.
+    const [{ fillSplit }, { mutationsOfSplit }] = await Promise.all([
+      import("../mutate/dataset.ts"),
+      import("../mutate/splits.ts"),
+    ]);
+    const note = (text: string) => options.listener?.({ kind: "note", text });
+    let done = 0;
+    const { left_out } = await fillSplit(draft, dataset, {
+      split,
+      mutations: mutationsOfSplit(split),
+      seed,
+      protocol,
+      toolchain: await findToolchain(options.toolchain),
+      backendFor: backendChooser(options.sandbox),
+      signal: options.signal,
+      onSample({ id, error }) {
+        if (error) note(`warning: ${error}\n${id} is left out of the ${split} split.`);
+        if (++done % 10 === 0 || done === dataset.samples.length)
+          note(`Making the ${split} split: ${done}/${dataset.samples.length} samples.`);
+      },
+    });
+    return left_out;
+  };
+}
