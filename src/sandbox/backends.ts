@@ -8,11 +8,23 @@ import { openUnconfined } from "./unconfined.ts";
 
 const OPENERS: Record<Backend, (plan: SandboxPlan) => Promise<Shell>> = {
   bubblewrap: openBubblewrap,
+  container: async (plan) => (await import("./container.ts")).openContainer(plan),
   none: openUnconfined,
 };
 
 export async function openSandbox(backend: Backend, plan: SandboxPlan): Promise<Sandbox> {
   return sandboxOver(await OPENERS[backend](plan));
+}
+
+/** What a script prints in an empty sandbox. Rejects if it fails. */
+export async function runOnce(backend: Backend, script: string): Promise<string> {
+  const plan = { files: new Map(), folder: "probe", limits: DEFAULT_SANDBOX_LIMITS };
+  const sandbox = await openSandbox(backend, plan);
+  const { exitCode, stdout, stderr } = await sandbox
+    .run(script, { timeoutMs: 60_000, maxOutputBytes: 4000 })
+    .finally(() => sandbox.close());
+  if (exitCode !== 0) throw new Error(stderr.trim());
+  return stdout;
 }
 
 /** Why a back end cannot be used here, and what to do. */
@@ -41,18 +53,13 @@ function remedyFor(complaint: string): string {
 
 async function tryBubblewrap(): Promise<Obstacle | undefined> {
   if (process.platform !== "linux") {
-    return { problem: "bubblewrap runs only on Linux.", remedy: "Use a Linux machine or virtual machine." };
+    return { problem: "bubblewrap runs only on Linux.", remedy: "Elsewhere, use a container." };
   }
   if (!findProgram("bwrap")) {
     return { problem: "bubblewrap is not installed.", remedy: `Run: ${installCommand("bubblewrap")}` };
   }
   try {
-    const plan = { files: new Map(), folder: "probe", limits: DEFAULT_SANDBOX_LIMITS };
-    const sandbox = await openSandbox("bubblewrap", plan);
-    const { exitCode, stderr } = await sandbox
-      .run("ls", { timeoutMs: 60_000, maxOutputBytes: 1000 })
-      .finally(() => sandbox.close());
-    if (exitCode !== 0) throw new Error(stderr.trim());
+    await runOnce("bubblewrap", "ls");
     return undefined;
   } catch (error) {
     return {
@@ -70,17 +77,49 @@ export function bubblewrapObstacle(): Promise<Obstacle | undefined> {
   return probed;
 }
 
-/** `mayGoWithout` is for work that runs only trusted code: compiling the catalog's own releases. */
+let containerProbed: Promise<string | undefined> | undefined;
+
+/** Starts a real container, once. Gives the problem and its remedy, if there is one. */
+export function containerObstacle(): Promise<string | undefined> {
+  containerProbed ??= runOnce("container", "ls").then(
+    () => undefined,
+    (error: unknown) =>
+      error instanceof MissingToolError
+        ? error.message
+        : `Containers do not work here (${messageOf(error)}). MIZAN_CONTAINER_ARGS gives the engine more arguments: see docs/sandbox.md.`,
+  );
+  return containerProbed;
+}
+
+/**
+ * Unasked, the first of bubblewrap and a container that works. `mayGoWithout` is for work that runs only
+ * trusted code: compiling the catalog's own releases.
+ */
 export async function chooseBackend(
   requested: Backend | undefined,
   { mayGoWithout }: { readonly mayGoWithout: boolean },
 ): Promise<Backend> {
   if (requested === "none") return "none";
-  const obstacle = await bubblewrapObstacle();
-  if (!obstacle) return "bubblewrap";
+  const obstacles: string[] = [];
+  if (requested !== "container") {
+    const obstacle = await bubblewrapObstacle();
+    if (!obstacle) return "bubblewrap";
+    obstacles.push(`${obstacle.problem} ${obstacle.remedy}`);
+  }
+  if (requested !== "bubblewrap") {
+    const obstacle = await containerObstacle();
+    if (!obstacle) return "container";
+    obstacles.push(obstacle);
+  }
   if (requested === undefined && mayGoWithout) return "none";
   throw new MissingToolError(
-    `This needs a sandbox, and ${obstacle.problem}\n${obstacle.remedy}\n` +
+    `This needs a sandbox${requested ? "" : ": bubblewrap or a container"}.\n${obstacles.join("\n")}\n` +
       "Or add --sandbox none, which lets samples and agents do all that you can on this machine.",
   );
+}
+
+/** Whether `chooseBackend` gives a container, which does not depend on whose code is run. */
+export async function usesContainer(requested: Backend | undefined): Promise<boolean> {
+  if (requested === "none" || requested === "bubblewrap") return false;
+  return (await chooseBackend(requested, { mayGoWithout: true })) === "container";
 }

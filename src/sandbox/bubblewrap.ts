@@ -9,26 +9,17 @@ import { writeFiles } from "../platform/files.ts";
 import { findProgram } from "../platform/system-packages.ts";
 import { OutputPipe } from "./output.ts";
 import { type SandboxPlan, WORK } from "./sandbox.ts";
-import { baseEnv, KILLED, type Shell } from "./shell.ts";
+import { baseEnv, KILLED, type Shell, SYSTEM_PATH, VOLUNTEER } from "./shell.ts";
 import { FIFOS, READY, requestOf, STOP_SIGNAL, supervisorScript } from "./supervisor.ts";
 import { UntrustedTree } from "./tree.ts";
 import { unlessGone, type Volume, volumesOf, watchUsage } from "./usage.ts";
-import { USER_ID, wallFlags } from "./walls.ts";
+import { TEXT_FILES, wallFlags } from "./walls.ts";
 
-const SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin";
 /** A copy of bash that can be run but not read, which makes the kernel refuse to trace it. */
 const INIT = "/init";
-const TEXT_FILES = Object.entries({
-  "/etc/passwd": `user:x:${USER_ID}:${USER_ID}::/tmp:/bin/bash\n`,
-  "/etc/group": `user:x:${USER_ID}:\n`,
-  "/etc/hosts": "127.0.0.1 localhost sandbox\n",
-});
 const [INFO_FD, INIT_FD, FIRST_TEXT_FD] = [3, 4, 5];
 const STOP_WITHIN_MS = 10_000;
 const LOST = { lost: "A command broke this sandbox's shell, so no more commands can run." };
-
-/** If the host runs out of memory, the kernel takes a command and not mizan. */
-const VOLUNTEER = "echo 1000 2>/dev/null >/proc/self/oom_score_adj";
 
 /**
  * Root owns the host's /dev/null and its like even without capabilities, so a command could change

@@ -37,42 +37,57 @@ export class BoundedOutput {
   }
 }
 
-/** The most that a pipe holds, unless root enlarges it. */
-const PIPE_BYTES = 2 ** 20;
-const spare = Buffer.allocUnsafe(PIPE_BYTES);
-
-/**
- * A named pipe that carries one stream of each command in turn. Node's own pipes are sockets,
- * on which `> /dev/stderr` fails.
- */
-export class OutputPipe {
-  private readonly fd: number;
-  private readonly socket: Socket;
+/** Carries one stream of each command in turn. */
+export class OutputStream {
   private output: BoundedOutput | undefined;
-
-  constructor(fifo: string) {
-    // Open for writing too, so that the end of a command is not the end of the stream.
-    this.fd = openSync(fifo, constants.O_RDWR | constants.O_NONBLOCK);
-    this.socket = new Socket({ fd: this.fd, writable: false });
-    this.socket.on("data", (chunk) => this.output?.add(chunk));
-  }
 
   collect(limit: number): BoundedOutput {
     this.output = new BoundedOutput(limit);
     return this.output;
   }
 
-  /** Takes what a finished command left in the pipe. */
+  add(chunk: Buffer): void {
+    this.output?.add(chunk);
+  }
+
+  /** Called when a command has ended. */
   drain(): void {
-    try {
-      this.output?.add(Buffer.from(spare.subarray(0, readSync(this.fd, spare))));
-    } catch (error) {
-      if (codeOf(error) !== "EAGAIN") throw error;
-    }
     this.output = undefined;
   }
 
   close(): void {
+    this.output = undefined;
+  }
+}
+
+/** The most that a pipe holds, unless root enlarges it. */
+const PIPE_BYTES = 2 ** 20;
+const spare = Buffer.allocUnsafe(PIPE_BYTES);
+
+/** A stream through a named pipe. Node's own pipes are sockets, on which `> /dev/stderr` fails. */
+export class OutputPipe extends OutputStream {
+  private readonly fd: number;
+  private readonly socket: Socket;
+
+  constructor(fifo: string) {
+    super();
+    // Open for writing too, so that the end of a command is not the end of the stream.
+    this.fd = openSync(fifo, constants.O_RDWR | constants.O_NONBLOCK);
+    this.socket = new Socket({ fd: this.fd, writable: false });
+    this.socket.on("data", (chunk) => this.add(chunk));
+  }
+
+  /** Takes what a finished command left in the pipe. */
+  override drain(): void {
+    try {
+      this.add(Buffer.from(spare.subarray(0, readSync(this.fd, spare))));
+    } catch (error) {
+      if (codeOf(error) !== "EAGAIN") throw error;
+    }
+    super.drain();
+  }
+
+  override close(): void {
     this.socket.destroy();
   }
 }

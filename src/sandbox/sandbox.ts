@@ -1,6 +1,6 @@
 import type { Files } from "../platform/files.ts";
 
-export const BACKENDS = ["bubblewrap", "none"] as const;
+export const BACKENDS = ["bubblewrap", "container", "none"] as const;
 export type Backend = (typeof BACKENDS)[number];
 
 /** What all the commands of one sandbox may use together. */

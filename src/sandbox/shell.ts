@@ -1,6 +1,6 @@
-import type { OutputPipe } from "./output.ts";
-import type { CommandOptions, CommandResult, Sandbox } from "./sandbox.ts";
-import type { UntrustedTree } from "./tree.ts";
+import type { Files } from "../platform/files.ts";
+import type { OutputStream } from "./output.ts";
+import type { CommandOptions, CommandResult, FileResult, Sandbox } from "./sandbox.ts";
 
 export type Limit = NonNullable<CommandResult["stoppedBy"]>;
 
@@ -10,9 +10,14 @@ export const KILLED = 137;
 /** What a back end supplies to make a `Sandbox`. */
 export interface Shell {
   readonly folder: string;
-  readonly tree: UntrustedTree;
-  readonly stdout: OutputPipe;
-  readonly stderr: OutputPipe;
+  readonly tree: {
+    read(file: string, maxBytes: number): FileResult | Promise<FileResult>;
+    write(files: Files): void | Promise<void>;
+    /** Absent where `execute` does it. */
+    restoreFolder?(): void;
+  };
+  readonly stdout: OutputStream;
+  readonly stderr: OutputStream;
   /**
    * Evaluates `launcher` in a bash whose `$script` is `script`. Gives the exit code, or why no command
    * can run any more, once nothing that it started is left.
@@ -31,6 +36,11 @@ const MAX_ARGUMENT_BYTES = 100_000;
 
 /** Node passes on the descriptors that it inherited itself, and they may lead anywhere. */
 export const CLOSE_INHERITED = `for fd in /dev/fd/*; do fd=\${fd##*/}; ((fd > 2)) && eval "exec $fd>&-"; done`;
+
+/** If the host runs out of memory, the kernel takes a command and not mizan. */
+export const VOLUNTEER = "echo 1000 2>/dev/null >/proc/self/oom_score_adj";
+
+export const SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin";
 
 function quote(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
@@ -64,7 +74,7 @@ async function runIn(shell: Shell, script: string, options: CommandOptions, clos
   signal?.throwIfAborted();
   if (script.includes("\0")) return notRun(126, "bash: a command cannot hold a NUL byte");
   const launcher = launcherOf(shell.folder, script, env);
-  shell.tree.restoreFolder();
+  shell.tree.restoreFolder?.();
   const stdout = shell.stdout.collect(maxOutputBytes);
   const stderr = shell.stderr.collect(maxOutputBytes);
   const passedLimit = shell.watch?.();

@@ -14,9 +14,14 @@ const BESIDE_USR = ["/bin", "/sbin", "/lib", "/lib32", "/lib64"];
 const NEVER_HIDDEN = /^\/usr(\/local)?(\/(s?bin|lib\w*|include|share))?$/;
 
 export const USER_ID = 1000;
+export const TEXT_FILES = Object.entries({
+  "/etc/passwd": `user:x:${USER_ID}:${USER_ID}::/tmp:/bin/bash\n`,
+  "/etc/group": `user:x:${USER_ID}:\n`,
+  "/etc/hosts": "127.0.0.1 localhost sandbox\n",
+});
 
 /** Where labels, samples or keys may lie. A global install or a container image puts these under /usr. */
-function privateFolders({ hidden = [] }: SandboxPlan): string[] {
+export function privateFolders({ hidden = [] }: SandboxPlan): string[] {
   const ownPackage = fileURLToPath(new URL("../..", import.meta.url));
   const folders = [ownPackage, cacheRoot(), homedir(), process.cwd(), "/usr/src", "/usr/local/src", ...hidden]
     .filter((folder) => existsSync(folder))
@@ -27,11 +32,16 @@ function privateFolders({ hidden = [] }: SandboxPlan): string[] {
     .sort((a, b) => b.length - a.length);
 }
 
+/** Where the `hidden` folders would show in a mount whose source is a real path. */
+export function coversOf({ source, target }: Mount, hidden: readonly string[]): string[] {
+  return hidden
+    .filter((folder) => folder !== source && isInside(source, folder))
+    .map((folder) => path.join(target, path.relative(source, folder)));
+}
+
 function mountFlags({ source, target }: Mount, hidden: readonly string[]): string[] {
   const real = realpathSync(source);
-  const covers = hidden
-    .filter((folder) => folder !== real && isInside(real, folder))
-    .map((folder) => path.join(target, path.relative(real, folder)));
+  const covers = coversOf({ source: real, target }, hidden);
   return ["--ro-bind", real, target, ...covers.flatMap((cover) => ["--tmpfs", cover, "--remount-ro", cover])];
 }
 

@@ -2,7 +2,8 @@
 import { openSandbox } from "../../src/sandbox/backends.ts";
 
 const { backend, scripts, unprivileged } = JSON.parse(process.argv[2]);
-if (unprivileged && process.getuid() === 0) {
+// A container's user is an ordinary one already, and nobody has no engine.
+if (unprivileged && backend !== "container" && process.getuid() === 0) {
   process.setgroups([]);
   process.setgid(65534);
   process.setuid(65534);

@@ -3,7 +3,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { onTestFinished } from "vitest";
 import { openSandbox } from "../../src/sandbox/backends.ts";
 import { DEFAULT_SANDBOX_LIMITS } from "../../src/sandbox/sandbox.ts";
+import { containerSettings } from "../support/container.ts";
 import { tree } from "../support/scratch.ts";
+
+Object.assign(process.env, await containerSettings());
 
 export const OPTIONS = { timeoutMs: 120_000, maxOutputBytes: 20_000 };
 
@@ -39,4 +42,4 @@ export function sleeper() {
 }
 
 /** Goes before a script that would do harm if the sandbox had no walls. */
-export const ONLY_INSIDE = '[ "$HOSTNAME" = sandbox ] && [ -e /init ] || exit 99\n';
+export const ONLY_INSIDE = '[ "$HOSTNAME" = sandbox ] && [ $PPID = 1 ] || exit 99\n';

@@ -1,10 +1,21 @@
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { findProgram, installCommand, packageManager } from "../../src/platform/system-packages.ts";
 import { bubblewrapObstacle } from "../../src/sandbox/backends.ts";
+import { makeTestImage } from "./container.ts";
 
 /** What the tests need beside Node and Rust. A package is one name, or a name for each package manager. */
 const NEEDS = [
   { isPresent: () => findProgram("bwrap"), package: "bubblewrap" },
+  {
+    isPresent: () => findProgram("podman") && findProgram("runc") && existsSync("/usr/bin/python3"),
+    package: {
+      "apt-get": "--no-install-recommends podman runc uidmap python3",
+      dnf: "podman runc python3",
+      pacman: "podman runc python",
+      apk: "podman runc python3",
+    },
+  },
   { isPresent: () => findProgram("git"), package: "git" },
   { isPresent: () => findProgram("valgrind"), package: "valgrind" },
   {
@@ -35,6 +46,7 @@ export default async function setup() {
     if (!(await need.isPresent()))
       throw new Error(`The tests need a package that is missing. Run: ${command}`);
   }
+  await makeTestImage();
   const obstacle = await bubblewrapObstacle();
   if (obstacle) throw new Error(`The tests need a sandbox, and ${obstacle.problem}\n${obstacle.remedy}`);
 }
