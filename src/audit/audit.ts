@@ -6,7 +6,8 @@ import { librariesWanted } from "../catalog/wanted-libraries.ts";
 import { casesOf, type Dataset, type LoadedSample, type Sample } from "../dataset/sample.ts";
 import { choose } from "../platform/choices.ts";
 import { InputError, MissingToolError } from "../platform/errors.ts";
-import { findToolchain } from "../rust/toolchain.ts";
+import { toolchainFor } from "../rust/image-toolchain.ts";
+import { usesContainer } from "../sandbox/backends.ts";
 import type { Backend } from "../sandbox/sandbox.ts";
 import { buildSample } from "./build.ts";
 import { type Check, type Fault, type Reading, type Subject, subjectOf } from "./check.ts";
@@ -60,8 +61,8 @@ function checksChosen({ only, skip = [] }: AuditOptions): Check[] {
 }
 
 /** What this machine lacks is no fault of the dataset's. */
-async function requireLibraries(samples: readonly Sample[]): Promise<void> {
-  const { advice } = await librariesWanted(samples);
+async function requireLibraries(samples: readonly Sample[], { sandbox }: AuditOptions): Promise<void> {
+  const { advice } = await librariesWanted(samples, await usesContainer(sandbox));
   if (advice) throw new MissingToolError(`${advice}\nOr leave the builds out with --skip ${COMPILER}.`);
 }
 
@@ -74,13 +75,13 @@ async function readSubject(subject: Subject, checks: readonly Check[]) {
 /** Checks a dataset as it is stored, which is what the `paper` protocol shows. */
 export async function audit(dataset: Dataset, options: AuditOptions = {}): Promise<Audit> {
   const checks = checksChosen(options);
-  if (checks.some(({ compiles }) => compiles)) await requireLibraries(dataset.samples);
+  if (checks.some(({ compiles }) => compiles)) await requireLibraries(dataset.samples, options);
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
   setMaxListeners(0, signal);
   const backendFor = backendChooser(options.sandbox);
   const build = async (loaded: LoadedSample) =>
-    buildSample(loaded, { toolchain: await findToolchain(options.toolchain), backendFor, signal });
+    buildSample(loaded, { toolchain: await toolchainFor(options), backendFor, signal });
 
   const readOne = async (sample: Sample) => {
     signal.throwIfAborted();

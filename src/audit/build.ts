@@ -11,7 +11,7 @@ import { compiledCode } from "../rust/compiled-code.ts";
 import { Compiler, DoesNotCompile } from "../rust/compiler.ts";
 import { type Crate, digestOfCrate } from "../rust/crate.ts";
 import type { Span } from "../rust/tokens.ts";
-import type { Toolchain } from "../rust/toolchain.ts";
+import { compilerKey, type Toolchain } from "../rust/toolchain.ts";
 import type { Backend } from "../sandbox/sandbox.ts";
 
 export interface BuildOptions {
@@ -77,7 +77,7 @@ export async function buildSample(
   const places = labelledPlaces(loaded);
   const key = digestOfJson([
     version(),
-    toolchain.version,
+    compilerKey(toolchain),
     process.platform,
     process.arch,
     digestOfCrate(crate),

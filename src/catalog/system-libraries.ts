@@ -3,6 +3,9 @@ import path from "node:path";
 import { execa } from "execa";
 import { z } from "zod";
 import type { Sample } from "../dataset/sample.ts";
+import { installCommand, type SystemPackage } from "../platform/system-packages.ts";
+import { runOnce } from "../sandbox/backends.ts";
+import { BUILD_COMMAND } from "../sandbox/engine.ts";
 
 export const LIBRARY_IDS = ["c-compiler", "libclang", "sqlite", "openssl", "zlib"] as const;
 export type LibraryId = (typeof LIBRARY_IDS)[number];
@@ -12,21 +15,23 @@ export interface SystemLibrary {
   /** The command that installs it on this kind of machine. */
   readonly install: string;
   isPresent(): Promise<boolean>;
+  /** A command that succeeds in a container whose image has it. */
+  readonly probe: string;
 }
 
-function installCommand(packages: { apt: string; dnf: string; mac: string }): string {
-  if (process.platform === "darwin") return packages.mac;
-  return existsSync("/usr/bin/dnf")
-    ? `sudo dnf install ${packages.dnf}`
-    : `sudo apt-get install ${packages.apt}`;
+function howToGet(packages: SystemPackage, onMac = "xcode-select --install"): string {
+  return process.platform === "darwin" ? onMac : installCommand(packages);
 }
 
 async function succeeds(program: string, args: readonly string[], input = ""): Promise<boolean> {
   return !(await execa(program, args, { input, stdout: "ignore", stderr: "ignore", reject: false })).failed;
 }
 
-function preprocesses(header: string): Promise<boolean> {
-  return succeeds("cc", ["-E", "-x", "c", "-"], `#include <${header}>\n`);
+function header(name: string): Pick<SystemLibrary, "isPresent" | "probe"> {
+  return {
+    isPresent: () => succeeds("cc", ["-E", "-x", "c", "-"], `#include <${name}>\n`),
+    probe: `cc -E -x c - <<< '#include <${name}>'`,
+  };
 }
 
 function entriesOf(folder: string): string[] {
@@ -45,41 +50,69 @@ async function hasLibclang(): Promise<boolean> {
   return candidates.some((file) => /\/libclang(-[\d.]+)?\.(so|dylib)[.\d]*$/.test(file) && existsSync(file));
 }
 
-const XCODE = "xcode-select --install";
-
 /** What some samples need in order to build, beside Rust. */
 export const SYSTEM_LIBRARIES: Readonly<Record<LibraryId, SystemLibrary>> = {
   "c-compiler": {
     name: "a C compiler",
-    install: installCommand({ apt: "build-essential", dnf: "gcc", mac: XCODE }),
-    isPresent: () => preprocesses("stdlib.h"),
+    install: howToGet({ "apt-get": "build-essential", dnf: "gcc", pacman: "base-devel", apk: "build-base" }),
+    ...header("stdlib.h"),
   },
   libclang: {
     name: "libclang",
-    install: installCommand({ apt: "libclang-dev", dnf: "clang-devel", mac: XCODE }),
+    install: howToGet({ "apt-get": "libclang-dev", dnf: "clang-devel", pacman: "clang", apk: "clang-dev" }),
     isPresent: hasLibclang,
+    probe:
+      "printf '%s\\n' /usr/{lib,lib64,local/lib}/{,*/,llvm*/lib/}libclang{.so*,-[0-9]*.so*} | grep -v '[*]'",
   },
   sqlite: {
     name: "SQLite's development files",
-    install: installCommand({ apt: "libsqlite3-dev", dnf: "sqlite-devel", mac: XCODE }),
-    isPresent: () => preprocesses("sqlite3.h"),
+    install: howToGet({
+      "apt-get": "libsqlite3-dev",
+      dnf: "sqlite-devel",
+      pacman: "sqlite",
+      apk: "sqlite-dev",
+    }),
+    ...header("sqlite3.h"),
   },
   openssl: {
     name: "OpenSSL's development files",
-    install: installCommand({
-      apt: "libssl-dev pkg-config",
-      dnf: "openssl-devel pkgconf",
-      mac: "brew install openssl pkgconf",
-    }),
+    install: howToGet(
+      {
+        "apt-get": "libssl-dev pkg-config",
+        dnf: "openssl-devel pkgconf",
+        pacman: "openssl pkgconf",
+        apk: "openssl-dev pkgconf",
+      },
+      "brew install openssl pkgconf",
+    ),
     // The openssl-sys crate finds them through pkg-config.
     isPresent: () => succeeds("pkg-config", ["--exists", "openssl"]),
+    probe: "pkg-config --exists openssl",
   },
   zlib: {
     name: "zlib's development files",
-    install: installCommand({ apt: "zlib1g-dev", dnf: "zlib-devel", mac: XCODE }),
-    isPresent: () => preprocesses("zlib.h"),
+    install: howToGet({ "apt-get": "zlib1g-dev", dnf: "zlib-devel", pacman: "zlib", apk: "zlib-dev" }),
+    ...header("zlib.h"),
   },
 };
+
+const PROBES = LIBRARY_IDS.map((id) => `if ${SYSTEM_LIBRARIES[id].probe}; then echo ${id} >&3; fi`);
+let ofImage: Promise<string> | undefined;
+
+/** In a container the image's libraries count, and the host's do not. */
+export async function lackOf(
+  id: LibraryId,
+  inContainer: boolean,
+): Promise<{ name: string; install: string } | undefined> {
+  const { name, install, isPresent } = SYSTEM_LIBRARIES[id];
+  if (!inContainer) return (await isPresent()) ? undefined : { name, install };
+  ofImage ??= runOnce("container", ["exec 3>&1 >/dev/null", ...PROBES].join("\n"));
+  if ((await ofImage).split("\n").includes(id)) return undefined;
+  return {
+    name: `${name} in the container's image`,
+    install: `unset MIZAN_CONTAINER_IMAGE; ${BUILD_COMMAND}`,
+  };
+}
 
 const needsSchema = z.array(z.string()).catch([]);
 
@@ -89,9 +122,9 @@ const needsSchema = z.array(z.string()).catch([]);
  */
 export async function missingLibraries(
   sample: Pick<Sample, "extra">,
+  inContainer = false,
 ): Promise<{ name: string; install: string }[]> {
   const needs = needsSchema.parse(sample.extra?.system_libraries);
-  const needed = LIBRARY_IDS.filter((id) => needs.includes(id)).map((id) => SYSTEM_LIBRARIES[id]);
-  const present = await Promise.all(needed.map((library) => library.isPresent()));
-  return needed.filter((_, at) => !present[at]).map(({ name, install }) => ({ name, install }));
+  const needed = LIBRARY_IDS.filter((id) => needs.includes(id));
+  return (await Promise.all(needed.map((id) => lackOf(id, inContainer)))).flatMap((lack) => lack ?? []);
 }

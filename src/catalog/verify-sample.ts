@@ -56,7 +56,7 @@ async function build(
   { programs }: Subject,
   { mutations, seed, ...workspace }: SubjectOptions,
 ): Promise<Built> {
-  const lacking = await missingLibraries(stored.sample);
+  const lacking = await missingLibraries(stored.sample, workspace.backend === "container");
   if (lacking.length > 0)
     throw new MissingToolError(
       lacking.map(({ name, install }) => `It needs ${name}. Run: ${install}`).join("\n"),

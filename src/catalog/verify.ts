@@ -6,7 +6,7 @@ import type { Level } from "../dataset/sample.ts";
 import { DEFAULT_SEED, type Split } from "../mutate/split-names.ts";
 import { mutationsOfSplit } from "../mutate/splits.ts";
 import { InputError } from "../platform/errors.ts";
-import { findToolchain } from "../rust/toolchain.ts";
+import { toolchainFor } from "../rust/image-toolchain.ts";
 import { chooseBackend } from "../sandbox/backends.ts";
 import type { Backend } from "../sandbox/sandbox.ts";
 import { type Entry, openCatalog, readEntries } from "./catalog.ts";
@@ -123,7 +123,7 @@ export async function verifyCatalog(options: VerifyOptions = {}): Promise<Verifi
     const mutations = mutationsOfSplit(split);
     return subjects.map((subject) => ({ subject, split, mutations }));
   });
-  const toolchain = await findToolchain(options.toolchain);
+  const toolchain = await toolchainFor(options);
   const backend = await chooseBackend(options.sandbox, { mayGoWithout: false });
 
   let done = 0;

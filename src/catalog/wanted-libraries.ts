@@ -7,10 +7,13 @@ export interface WantedLibraries {
   readonly advice: string;
 }
 
-export async function librariesWanted(samples: readonly Sample[]): Promise<WantedLibraries> {
+export async function librariesWanted(
+  samples: readonly Sample[],
+  inContainer = false,
+): Promise<WantedLibraries> {
   const needers = new Map<string, string[]>();
   for (const sample of samples) {
-    for (const { name, install } of await missingLibraries(sample)) {
+    for (const { name, install } of await missingLibraries(sample, inContainer)) {
       const lack = `without ${name}. Install it: ${install}`;
       needers.set(lack, [...(needers.get(lack) ?? []), sample.id]);
     }

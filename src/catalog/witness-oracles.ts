@@ -51,6 +51,8 @@ status=$?; mv ../Cargo.toml.kept Cargo.toml; exit $status`,
 
 /** Miri's own standard library. Building it needs the network and runs no code of a sample. */
 export async function miriMount(toolchain: Toolchain): Promise<Mount> {
+  if (toolchain.image)
+    throw new MissingToolError("Miri does not run in a container. Use --sandbox bubblewrap or none.");
   const program = programOf(toolchain, "cargo-miri");
   if (!existsSync(program)) {
     throw new MissingToolError(

@@ -3,12 +3,16 @@ import path from "node:path";
 import type { Command } from "commander";
 import { execa } from "execa";
 import { keyVariableOf, PROVIDER_NAMES, PROVIDERS } from "../agents/providers.ts";
-import { LIBRARY_IDS, SYSTEM_LIBRARIES } from "../catalog/system-libraries.ts";
+import { LIBRARY_IDS, lackOf, SYSTEM_LIBRARIES } from "../catalog/system-libraries.ts";
 import { cacheRoot } from "../platform/cache.ts";
-import { MissingToolError, messageOf } from "../platform/errors.ts";
+import { InputError, MissingToolError, messageOf } from "../platform/errors.ts";
 import { installCommand } from "../platform/system-packages.ts";
+import { toolchainFor } from "../rust/image-toolchain.ts";
 import { findToolchain, NEUTRAL_FOLDER, programOf, requireComponent } from "../rust/toolchain.ts";
-import { bubblewrapObstacle } from "../sandbox/backends.ts";
+import { bubblewrapObstacle, containerObstacle, runOnce, usesContainer } from "../sandbox/backends.ts";
+import { buildImage, findImage } from "../sandbox/engine.ts";
+import { BACKENDS, type Backend } from "../sandbox/sandbox.ts";
+import { parseBackend } from "./flags.ts";
 import { print, printJson } from "./output.ts";
 import { formatTable } from "./table.ts";
 
@@ -53,19 +57,43 @@ async function findBubblewrap(): Promise<string> {
   return obstacle ? missing(`${obstacle.problem} ${obstacle.remedy}`) : versionOf("bwrap");
 }
 
-function needs(toolchainName: string | undefined): Need[] {
-  const toolchain = () => findToolchain(toolchainName);
-  const tool = async (program: string) => versionOf(programOf(await toolchain(), program));
+async function findContainer(): Promise<string> {
+  const obstacle = await containerObstacle();
+  if (obstacle) missing(obstacle);
+  const { engine, name } = await findImage();
+  return `${await versionOf(engine.program)}, image ${name}`;
+}
+
+interface Flags {
+  readonly toolchain?: string;
+  readonly sandbox?: Backend;
+  readonly buildImage?: boolean;
+  readonly base?: string;
+  readonly json?: boolean;
+}
+
+/** The compiler and the libraries are those that a run with these flags would use. */
+function needs(flags: Flags): Need[] {
+  const tool = async (program: string) => versionOf(programOf(await findToolchain(flags.toolchain), program));
+  const rustc = async () => (await toolchainFor(flags)).version;
   const component = (name: "clippy" | "rustfmt", program: string) => async () => {
-    await requireComponent(await toolchain(), name);
-    return tool(program);
+    const toolchain = await toolchainFor(flags);
+    await requireComponent(toolchain, name);
+    return toolchain.image?.components[name] ?? tool(program);
   };
+  const valgrind = async () =>
+    (await usesContainer(flags.sandbox))
+      ? (
+          await runOnce("container", "valgrind --version").catch(() => missing("Add valgrind to the image."))
+        ).trim()
+      : versionOf("valgrind", `Run: ${installCommand("valgrind")}`);
   return [
     { name: "node", neededFor: EVERY_RUN, find: findNode },
-    { name: "rustc", neededFor: EVERY_RUN, find: () => tool("rustc") },
+    { name: "rustc", neededFor: EVERY_RUN, find: rustc },
     { name: "cargo", neededFor: EVERY_RUN, find: () => tool("cargo") },
     { name: "cache", neededFor: EVERY_RUN, find: findCache },
     { name: "bubblewrap", neededFor: "agents that run commands", find: findBubblewrap },
+    { name: "container", neededFor: "the same, without bubblewrap", find: findContainer },
     { name: "clippy", neededFor: "--agent clippy", find: component("clippy", "cargo-clippy") },
     { name: "rustfmt", neededFor: "mutations that reformat", find: component("rustfmt", "rustfmt") },
     {
@@ -73,14 +101,12 @@ function needs(toolchainName: string | undefined): Need[] {
       neededFor: "datasets by git URL",
       find: () => versionOf("git", `Run: ${installCommand("git")}`),
     },
-    {
-      name: "valgrind",
-      neededFor: "catalog verify",
-      find: () => versionOf("valgrind", `Run: ${installCommand("valgrind")}`),
-    },
+    { name: "valgrind", neededFor: "catalog verify", find: valgrind },
     ...LIBRARY_IDS.map((id) => {
-      const { name, install, isPresent } = SYSTEM_LIBRARIES[id];
-      const find = async () => ((await isPresent()) ? name : missing(`Run: ${install}`));
+      const find = async () => {
+        const lack = await lackOf(id, await usesContainer(flags.sandbox));
+        return lack ? missing(`Run: ${lack.install}`) : SYSTEM_LIBRARIES[id].name;
+      };
       return { name: id, neededFor: "building some cases", find };
     }),
     ...PROVIDER_NAMES.filter((provider) => PROVIDERS[provider].needsKey).map((provider) => ({
@@ -126,8 +152,13 @@ function describe(checks: readonly Awaited<ReturnType<typeof examine>>[], ready:
 export function define(command: Command): void {
   command
     .option("--toolchain <name>", "check this rustup toolchain")
-    .action(async (flags: { readonly toolchain?: string; readonly json?: boolean }) => {
-      const checks = await Promise.all(needs(flags.toolchain).map(examine));
+    .option("--sandbox <name>", `check the Rust and the libraries of: ${BACKENDS.join(", ")}`, parseBackend)
+    .option("--build-image", "first build the image of --sandbox container")
+    .option("--base <image>", "build it from this Debian image with rustup")
+    .action(async (flags: Flags) => {
+      if (flags.base && !flags.buildImage) throw new InputError("--base goes with --build-image.");
+      if (flags.buildImage) await buildImage(flags.base);
+      const checks = await Promise.all(needs(flags).map(examine));
       const ready = checks.every(({ present, required }) => present || !required);
       if (flags.json) printJson({ ready, checks });
       else print(describe(checks, ready));

@@ -58,7 +58,7 @@ export function define(command: Command): void {
     .option("-F, --features <features...>", "cargo features to turn on", listOf(String))
     .option("--no-default-features", "turn off the default features")
     .option("--budget <n>", "tries at shrinking the first result that holds", wholeNumber(0), DEFAULT_BUDGET)
-    .option("--sandbox <name>", BACKENDS.join(" or "), parseBackend)
+    .option("--sandbox <name>", `${BACKENDS.join(", ")} (default: the first that works)`, parseBackend)
     .option("--toolchain <name>", "a rustup toolchain (default: the rustc on the PATH)")
     .action(action);
 }

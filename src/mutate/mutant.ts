@@ -11,7 +11,7 @@ import type { LoadedSample, Protocol } from "../dataset/sample.ts";
 import { Compiler } from "../rust/compiler.ts";
 import { type Crate, digestOfCrate } from "../rust/crate.ts";
 import type { Span } from "../rust/tokens.ts";
-import type { Toolchain } from "../rust/toolchain.ts";
+import { compilerKey, type Toolchain } from "../rust/toolchain.ts";
 import type { Backend } from "../sandbox/sandbox.ts";
 import { mutateFiles, type Step } from "./engine.ts";
 import type { Mutation } from "./mutation.ts";
@@ -64,7 +64,7 @@ async function mutantOf(
     protocol,
     places && [...places],
     isBare,
-    toolchain.version,
+    compilerKey(toolchain),
     process.platform,
     process.arch,
   ];

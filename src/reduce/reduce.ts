@@ -9,6 +9,7 @@ import { createFolder, type Files, textOf, writeFiles } from "../platform/files.
 import { Compiler } from "../rust/compiler.ts";
 import { rustFiles, standalone } from "../rust/crate.ts";
 import { applyEdits, type Edit, followSpan } from "../rust/edits.ts";
+import { toolchainFor } from "../rust/image-toolchain.ts";
 import { codeLines, Lines } from "../rust/lines.ts";
 import {
   formatManifest,
@@ -20,7 +21,6 @@ import {
 } from "../rust/manifest.ts";
 import { sourceFiles } from "../rust/modules.ts";
 import { loadParser } from "../rust/syntax.ts";
-import { findToolchain } from "../rust/toolchain.ts";
 import type { Unit } from "../rust/units.ts";
 import { chooseBackend } from "../sandbox/backends.ts";
 import type { Backend } from "../sandbox/sandbox.ts";
@@ -198,7 +198,7 @@ export async function reduce(options: ReduceOptions): Promise<Reduction> {
   const crate = readCrate(name);
   const keep = options.keep.map((kept) => located(kept, name, crate.files));
   const original = selfContained(crate, name, options);
-  const toolchain = await findToolchain(options.toolchain);
+  const toolchain = await toolchainFor(options);
   const backend = await chooseBackend(options.sandbox, { mayGoWithout: false });
   onProgress?.(`Building ${name}.`);
   const compiler = await Compiler.open(standalone(original), name, {

@@ -20,8 +20,8 @@ import { formatJson } from "../platform/documents.ts";
 import { InputError } from "../platform/errors.ts";
 import { exclusively } from "../platform/exclusive.ts";
 import { createFolder, writeFiles } from "../platform/files.ts";
+import { toolchainFor } from "../rust/image-toolchain.ts";
 import { MANIFEST } from "../rust/manifest.ts";
-import { findToolchain } from "../rust/toolchain.ts";
 import type { Backend } from "../sandbox/sandbox.ts";
 
 export interface MutateOptions extends Pick<SplitOptions, "concurrency" | "onSample" | "signal"> {
@@ -55,7 +55,7 @@ async function splitOptionsOf(options: MutateOptions): Promise<SplitOptions> {
     mutations: chosen,
     seed,
     protocol,
-    toolchain: await findToolchain(options.toolchain),
+    toolchain: await toolchainFor(options),
     backendFor: backendChooser(options.sandbox),
   };
 }

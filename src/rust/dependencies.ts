@@ -58,7 +58,10 @@ export async function withResolvedLock(crate: Crate, toolchain: Toolchain): Prom
   const deciding = [...treeForCargo(crate)].filter(([file]) =>
     [MANIFEST, LOCK_FILE].includes(path.basename(file)),
   );
-  const key = digestOfJson([toolchain.version, digestOfFiles(new Map(deciding))]);
+  const key = digestOfJson([
+    toolchain.image?.hostVersion ?? toolchain.version,
+    digestOfFiles(new Map(deciding)),
+  ]);
   const cached = await cachedFolder("locks", key, (draft) =>
     onHost(crate, async (folder) => {
       await hostCargo(toolchain, ["fetch"], folder).catch((error: unknown) => {

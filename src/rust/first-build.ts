@@ -7,6 +7,7 @@ import { type Crate, digestOfCrate } from "./crate.ts";
 import { readLockFile } from "./lock-file.ts";
 import { LOCK_FILE, readManifest, rootsOf } from "./manifest.ts";
 import { sourceFiles } from "./modules.ts";
+import { compilerKey } from "./toolchain.ts";
 import { shellWord } from "./units.ts";
 import { openWorkspace, UnresolvableError, type WorkspaceOptions, withResolvedLock } from "./workspace.ts";
 
@@ -35,7 +36,7 @@ function keyOf(crate: Crate, script: string, { backend, toolchain }: WorkspaceOp
     ([file]) => !file.endsWith(".rs") || running.includes(file) || isPackaged(file),
   );
   return digestOfJson([
-    toolchain.version,
+    compilerKey(toolchain),
     backend,
     script,
     digestOfCrate({ ...crate, files: new Map(deciding) }),
@@ -121,7 +122,7 @@ export async function checkCrate(
   crate: Crate,
   options: WorkspaceOptions & { readonly signal?: AbortSignal },
 ): Promise<Check> {
-  const key = digestOfJson([options.toolchain.version, options.backend, digestOfCrate(crate)]);
+  const key = digestOfJson([compilerKey(options.toolchain), options.backend, digestOfCrate(crate)]);
   if (existsSync(path.join(cacheRoot(), "checks", key))) return { builds: true, errors: "" };
   try {
     const { sandbox, result } = await firstBuild(crate, "cargo check --quiet", options);

@@ -4,9 +4,26 @@ import { execa } from "execa";
 import { InputError, MissingToolError } from "../platform/errors.ts";
 
 export interface Toolchain {
+  /** On the host, whose cargo does all downloading. */
   readonly sysroot: string;
-  /** The line that `rustc -V` prints. */
+  /** The line that `rustc -V` prints, for the rustc that compiles. */
   readonly version: string;
+  /** Present when that rustc is a container image's. */
+  readonly image?: {
+    readonly id: string;
+    readonly name: string;
+    /** Their versions. */
+    readonly components: Readonly<Record<Component, string | null>>;
+    readonly hostVersion: string;
+  };
+}
+
+/** Where a sandbox with walls has its toolchain, unless that is the system's own. */
+export const SANDBOX_TOOLCHAIN = "/opt/rust";
+
+/** Names the compiler in a cache's key. One release differs between images, and from a Mac's own. */
+export function compilerKey({ version, image }: Toolchain): string {
+  return image ? `${version} in ${image.id}` : version;
 }
 
 export type Component = "clippy" | "rustfmt";
@@ -71,7 +88,9 @@ export function findToolchain(name?: string): Promise<Toolchain> {
 const PROGRAMS: Record<Component, string> = { clippy: "cargo-clippy", rustfmt: "rustfmt" };
 
 export async function requireComponent(toolchain: Toolchain, component: Component): Promise<void> {
-  if (existsSync(programOf(toolchain, PROGRAMS[component]))) return;
+  const { image } = toolchain;
+  if (image ? image.components[component] : existsSync(programOf(toolchain, PROGRAMS[component]))) return;
+  if (image) throw new MissingToolError(`The image ${image.name} has no ${component}. Add it to the image.`);
   const isRustups = path.basename(path.dirname(toolchain.sysroot)) === "toolchains";
   const remedy = isRustups
     ? `Run: rustup component add ${component} --toolchain ${path.basename(toolchain.sysroot)}`
@@ -81,6 +100,7 @@ export async function requireComponent(toolchain: Toolchain, component: Componen
 
 /** The line that `rustfmt --version` prints; null if the toolchain has none. */
 export async function rustfmtVersion(toolchain: Toolchain): Promise<string | null> {
+  if (toolchain.image) return toolchain.image.components.rustfmt;
   const { failed, stdout } = await ask(programOf(toolchain, "rustfmt"), ["--version"]);
   return failed ? null : stdout;
 }

@@ -11,7 +11,7 @@ import {
 } from "../sandbox/sandbox.ts";
 import { CRATE_FOLDER, type Crate, standalone } from "./crate.ts";
 import { treeForCargo, UnresolvableError, vendoredMounts, withResolvedLock } from "./dependencies.ts";
-import type { Toolchain } from "./toolchain.ts";
+import { SANDBOX_TOOLCHAIN, type Toolchain } from "./toolchain.ts";
 
 export { UnresolvableError, withResolvedLock };
 
@@ -23,7 +23,6 @@ export interface WorkspaceOptions {
   readonly mounts?: readonly Mount[];
 }
 
-const TOOLCHAIN = "/opt/rust";
 /** A job for each core of a large machine would pass the limits on memory and threads. */
 const MAX_JOBS = 4;
 
@@ -36,7 +35,7 @@ function isOfSystem({ sysroot }: Toolchain): boolean {
 function toolchainMounts({ sysroot }: Toolchain): Mount[] {
   return readdirSync(sysroot)
     .filter((name) => /^(bin|lib|lib64|libexec|.*-conda-linux-gnu)$/.test(name))
-    .map((name) => ({ source: path.join(sysroot, name), target: `${TOOLCHAIN}/${name}` }));
+    .map((name) => ({ source: path.join(sysroot, name), target: `${SANDBOX_TOOLCHAIN}/${name}` }));
 }
 
 /**
@@ -45,17 +44,20 @@ function toolchainMounts({ sysroot }: Toolchain): Mount[] {
  */
 export async function openWorkspace(crate: Crate, options: WorkspaceOptions): Promise<Sandbox> {
   const { backend, toolchain, limits = DEFAULT_SANDBOX_LIMITS } = options;
+  // Otherwise results and caches would name a compiler that did not run.
+  if ((backend === "container") !== (toolchain.image !== undefined))
+    throw new RangeError(`the toolchain is not that of the sandbox "${backend}"; toolchainFor gives it`);
   const resolved = await withResolvedLock(crate, toolchain).catch((error: unknown) => {
     if (!(error instanceof UnresolvableError)) throw error;
   });
-  const inPlace = backend === "none" || isOfSystem(toolchain);
+  const inPlace = backend === "none" || (backend === "bubblewrap" && isOfSystem(toolchain));
   const jobs = String(Math.min(MAX_JOBS, availableParallelism()));
   return openSandbox(backend, {
     files: treeForCargo(resolved ?? crate),
     folder: CRATE_FOLDER,
     limits,
     mounts: [
-      ...(inPlace ? [] : toolchainMounts(toolchain)),
+      ...(inPlace || toolchain.image ? [] : toolchainMounts(toolchain)),
       ...(await vendoredMounts(resolved ?? standalone(new Map()), toolchain)),
       ...(options.mounts ?? []),
     ],
@@ -65,7 +67,7 @@ export async function openWorkspace(crate: Crate, options: WorkspaceOptions): Pr
       "/usr/share/cargo/registry",
     ],
     env: (root) => ({
-      PATH: `${inPlace ? toolchain.sysroot : TOOLCHAIN}/bin`,
+      PATH: `${inPlace ? toolchain.sysroot : SANDBOX_TOOLCHAIN}/bin`,
       CARGO_HOME: `${root}/tmp/.cargo-home`,
       CARGO_TARGET_DIR: `${root}/tmp/target`,
       CARGO_NET_OFFLINE: "true",

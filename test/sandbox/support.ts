@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { openSandbox } from "../../src/sandbox/backends.ts";
 import { DEFAULT_SANDBOX_LIMITS } from "../../src/sandbox/sandbox.ts";
 import { containerSettings } from "../support/container.ts";
@@ -26,6 +26,24 @@ export async function open(backend, { limits = {}, ...plan } = {}) {
     }),
   );
 }
+
+export async function openWithAnswer(backend, plan) {
+  const sandbox = await open(backend, plan);
+  await sandbox.sh("echo {} > results.json");
+  const expectIntact = async () => {
+    expect(await sandbox.sh("echo alive")).toEqual({
+      exitCode: 0,
+      stdout: "alive\n",
+      stderr: "",
+      truncated: false,
+    });
+    expect((await sandbox.read("results.json", 100)).content?.toString()).toBe("{}\n");
+  };
+  return { ...sandbox, expectIntact };
+}
+
+/** Holds this much memory, in a process of its own. */
+export const holdMb = (mb) => `dd if=/dev/zero bs=${mb}M count=1 2>/dev/null | sleep 20`;
 
 /** A `sleep` that no other test runs, and how many of it the host has. */
 export function sleeper() {
