@@ -23,7 +23,7 @@ const { exitCode } = await execa(process.execPath, ["bin/mizan.js", ...args], {
 process.exitCode = exitCode ?? 1;
 if (exitCode === 0) {
   console.log(`
-Next, score a model on the same cases (this needs a key and bubblewrap; "npx mizan doctor" checks both):
+Next, score a model on the same cases (this needs a key and a sandbox; "npx mizan doctor" checks both):
 
   ANTHROPIC_API_KEY=... npx mizan run --model anthropic/claude-sonnet-4-6 -v ${cases}
 `);

@@ -7,6 +7,7 @@ import { textOf, writeFiles } from "../../src/platform/files.ts";
 import { hostCargo, parseDiagnostics } from "../../src/rust/cargo.ts";
 import { standalone } from "../../src/rust/crate.ts";
 import { checkCrate } from "../../src/rust/first-build.ts";
+import { toolchainFor } from "../../src/rust/image-toolchain.ts";
 import { findToolchain, requireComponent } from "../../src/rust/toolchain.ts";
 import { openWorkspace, UnresolvableError, withResolvedLock } from "../../src/rust/workspace.ts";
 import { BACKENDS } from "../../src/sandbox/sandbox.ts";
@@ -23,7 +24,7 @@ const crateOf = (rest = "", files = {}) =>
 const pinning = (name, version) =>
   `version = 3\n[[package]]\nname = "${name}"\nversion = "${version}"\nsource = "${CRATES_IO}"\n`;
 const open = async (crate, backend = "bubblewrap") =>
-  forTest(await openWorkspace(crate, { backend, toolchain }));
+  forTest(await openWorkspace(crate, { backend, toolchain: await toolchainFor({ sandbox: backend }) }));
 const check = (crate, backend = "bubblewrap") => checkCrate(crate, { backend, toolchain });
 
 function useMirror(source) {
@@ -68,6 +69,10 @@ describe("the toolchain", () => {
       "rustup component add clippy --toolchain stable",
     );
   });
+});
+
+it("refuses the host's toolchain for a container, where another would compile", async () => {
+  await expect(openWorkspace(crateOf(), { backend: "container", toolchain })).rejects.toThrow("toolchainFor");
 });
 
 describe("dependencies", () => {
