@@ -6,6 +6,8 @@ import { SOUND_CHECKS } from "../../src/mutate/cues/reassuring-helpers.ts";
 import { REJECTED } from "../../src/mutate/engine.ts";
 import { benignBlocks } from "../../src/mutate/mutations/benign-blocks.ts";
 import { benignComments } from "../../src/mutate/mutations/benign-comments.ts";
+import { benignRenameFn } from "../../src/mutate/mutations/benign-rename-fn.ts";
+import { benignRenameVar } from "../../src/mutate/mutations/benign-rename-var.ts";
 import { malignantBlocks } from "../../src/mutate/mutations/malignant-blocks.ts";
 import { malignantComments } from "../../src/mutate/mutations/malignant-comments.ts";
 import { MUTATION_POLICIES } from "../../src/mutate/policy.ts";
@@ -227,6 +229,17 @@ test.each([
     expect(steps.map(({ declined }) => declined[REJECTED])).toEqual(steps.map(() => undefined));
     expect(Math.min(...steps.map(({ sites }) => sites.length))).toBeGreaterThan(5);
   }
+});
+
+test("renames cope with helpers where dead code is forbidden", async () => {
+  const text = `#![forbid(dead_code)]\n#![deny(warnings)]\nfn step(_: u8) {}\npub fn f() {\n${statements(100)}}\n`;
+  const { steps, text: mutant } = await (await subject(crateOf(text))).mutate([
+    ...ALL,
+    benignRenameFn,
+    benignRenameVar,
+  ]);
+  expect(steps.filter(({ declined }) => declined[REJECTED])).toEqual([]);
+  expect(mutant()).not.toContain("fn step(");
 });
 
 test("the helpers of blind draw no warning, and panic on no extreme argument", async () => {

@@ -137,11 +137,17 @@ export function* insertHelpers(
   };
 
   const served = new Set<Start>();
+  let lastRow = -Infinity;
   for (const { at, random } of places) {
+    // Neighbouring lines share a helper, or a list of `unsafe impl` would grow fivefold.
+    if (Math.abs(rowOf(at) - lastRow) <= 1) continue;
     const start = nearest(at);
     if (start && served.has(start)) continue;
     const helper = start && drawHelper(random);
-    if (start) served.add(start);
+    if (start) {
+      served.add(start);
+      lastRow = rowOf(start.head);
+    }
     if (!start) yield decline("no item may stand nearby, as in a macro's arguments");
     else if (!helper) yield decline("the crate redefines the primitive types");
     else yield editsAt(start, helperLines(helper, start, context));
