@@ -1,5 +1,6 @@
 import { choose } from "../platform/choices.ts";
 import { InputError } from "../platform/errors.ts";
+import type { Backend } from "../sandbox/sandbox.ts";
 import type { Agent } from "./agent.ts";
 import type { ModelSettings } from "./model-settings.ts";
 import type { AgentDefinition } from "./plugin.ts";
@@ -9,6 +10,7 @@ export interface AgentOptions {
   readonly model?: { readonly name: string; readonly settings: ModelSettings };
   readonly command?: string;
   readonly toolchain?: string;
+  readonly sandbox?: Backend;
 }
 
 /** What is known of an agent before its code is loaded. */
@@ -63,9 +65,10 @@ const AGENTS = {
   },
   clippy: {
     access: "compiles",
-    async create({ toolchain }) {
-      const { findToolchain, requireComponent } = await import("../rust/toolchain.ts");
-      await requireComponent(await findToolchain(toolchain), "clippy");
+    async create(options) {
+      const { toolchainFor } = await import("../rust/image-toolchain.ts");
+      const { requireComponent } = await import("../rust/toolchain.ts");
+      await requireComponent(await toolchainFor(options), "clippy");
       return (await import("./clippy.ts")).clippyAgent;
     },
   },

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { findEndpoint } from "../agents/providers.ts";
 import { InputError, MizanError } from "../platform/errors.ts";
-import { findToolchain } from "../rust/toolchain.ts";
+import { toolchainFor } from "../rust/image-toolchain.ts";
 import { estimateAgent, estimateSingleShot, type Range, scaled, summed } from "./estimate.ts";
 import { backendFor, defaultConcurrency } from "./machine.ts";
 import { requireSafeMounts } from "./mounts.ts";
@@ -68,7 +68,7 @@ export async function dryRun(options: RunOptions): Promise<DryRun> {
     }
   };
   const backend = await tried(() => backendFor(plan, options.sandbox));
-  if (backend) await tried(() => findToolchain(options.toolchain));
+  if (backend) await tried(() => toolchainFor(options));
   for (const [model, { base_url }] of Object.entries(plan.settings.models))
     await tried(() => findEndpoint(model, base_url));
 

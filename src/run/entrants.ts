@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Agent } from "../agents/agent.ts";
 import { chosenIn, type ModelOptions, modelSettingsOf, SAMPLING_FLAGS } from "../agents/model-settings.ts";
 import { type AgentDefinition, checkedDefinition } from "../agents/plugin.ts";
-import { AGENT_NAMES, type AgentEntry, entryOf } from "../agents/registry.ts";
+import { AGENT_NAMES, type AgentEntry, type AgentOptions, entryOf } from "../agents/registry.ts";
 import { sha256 } from "../platform/digest.ts";
 import { InputError } from "../platform/errors.ts";
 import { importPlugin } from "../platform/plugins.ts";
@@ -137,13 +137,16 @@ export interface Field {
 /** Fails before any work if a key or a tool is missing. */
 export async function createField(
   { entries, entrants, models }: Omit<Lineup, "plugins">,
-  { command, toolchain }: Pick<EntrantOptions, "command" | "toolchain">,
+  { command, toolchain, sandbox }: Omit<AgentOptions, "model">,
 ): Promise<Field> {
   const agents = new Map<string, Agent | undefined>();
   for (const entrant of entrants) {
     const [name, settings] = [entrant.model, models[entrant.model ?? ""]];
     const model = name && settings ? { name, settings } : undefined;
-    agents.set(nameOf(entrant), await entries.get(entrant.agent)?.create({ model, command, toolchain }));
+    agents.set(
+      nameOf(entrant),
+      await entries.get(entrant.agent)?.create({ model, command, toolchain, sandbox }),
+    );
   }
   const agentOf = (entrant: Entrant) => {
     const agent = agents.get(nameOf(entrant));

@@ -1,7 +1,8 @@
 import { availableParallelism, totalmem } from "node:os";
 import { isCatalogCrate } from "../catalog/catalog.ts";
 import type { Crate } from "../rust/crate.ts";
-import { findToolchain, type Toolchain } from "../rust/toolchain.ts";
+import { toolchainFor } from "../rust/image-toolchain.ts";
+import type { Toolchain } from "../rust/toolchain.ts";
 import { openWorkspace } from "../rust/workspace.ts";
 import { chooseBackend } from "../sandbox/backends.ts";
 import type { Backend, Mount, Sandbox, SandboxLimits } from "../sandbox/sandbox.ts";
@@ -33,7 +34,7 @@ export async function findMachine(plan: Plan, options: RunOptions): Promise<Mach
   if (!backend) return undefined;
   const { dataset, mounts } = plan.settings;
   const builds = (crate: Crate) => dataset === null || isCatalogCrate(crate);
-  return { backend, toolchain: await findToolchain(options.toolchain), mounts, builds };
+  return { backend, toolchain: await toolchainFor(options), mounts, builds };
 }
 
 export function openOn(

@@ -2,7 +2,7 @@ import { librariesWanted } from "../catalog/wanted-libraries.ts";
 import { digestOfDataset } from "../dataset/open.ts";
 import { FailureError, MissingToolError, MizanError } from "../platform/errors.ts";
 import { exclusively } from "../platform/exclusive.ts";
-import { findToolchain } from "../rust/toolchain.ts";
+import { toolchainFor } from "../rust/image-toolchain.ts";
 import { localAttempter } from "./attempter.ts";
 import { Budget } from "./budget.ts";
 import { createField } from "./entrants.ts";
@@ -34,7 +34,10 @@ async function complete(
   const { folder, header } = store;
   const { pending, total, recorded } = await pendingAttempts(store, listener);
   const compilesCatalog = header.settings.sandbox !== null && header.settings.dataset === null;
-  const wanted = await librariesWanted(compilesCatalog ? plan.dataset.samples : []);
+  const wanted = await librariesWanted(
+    compilesCatalog ? plan.dataset.samples : [],
+    header.settings.sandbox === "container",
+  );
   const possible = pending.filter(
     (key) => plan.lineup.entries.get(key.agent)?.access === "reads" || !wanted.samples.has(key.sample),
   );
@@ -71,7 +74,7 @@ export async function run(options: RunOptions): Promise<RunReport> {
   const known = {
     ...plan.settings,
     sandbox: machine?.backend ?? null,
-    toolchain: machine || isMutating ? (await findToolchain(options.toolchain)).version : null,
+    toolchain: machine || isMutating ? (await toolchainFor(options)).version : null,
   };
   const folder = options.folder ?? defaultFolder({ ...known, dataset_digest: "" });
   requireSafeMounts(known.mounts, { dataset: known.dataset, run: folder });

@@ -1,6 +1,6 @@
 import { backendChooser } from "../catalog/trust.ts";
 import type { Dataset } from "../dataset/sample.ts";
-import { findToolchain } from "../rust/toolchain.ts";
+import { toolchainFor } from "../rust/image-toolchain.ts";
 import type { RunOptions } from "./plan.ts";
 import type { SplitMaker } from "./prepare.ts";
 import type { Settings } from "./settings.ts";
@@ -19,7 +19,7 @@ export function splitMaker(dataset: Dataset, { seed, protocol }: Settings, optio
       mutations: mutationsOfSplit(split),
       seed,
       protocol,
-      toolchain: await findToolchain(options.toolchain),
+      toolchain: await toolchainFor(options),
       backendFor: backendChooser(options.sandbox),
       signal: options.signal,
       onSample({ id, error }) {

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { chmod, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createServer, type RequestListener } from "node:http";
 import { tmpdir } from "node:os";
 import path from "node:path";
@@ -78,14 +78,19 @@ export async function withSocket<T>(
 ): Promise<T> {
   // Only this user can enter the folder, so nobody else on the host can spend through the socket.
   const folder = await mkdtemp(path.join(tmpdir(), "mizan-door-"));
+  const door = path.join(folder, "door");
+  const [relay, socket] = [path.join(door, "relay.cjs"), path.join(door, "socket")];
   // A request may wait long for its turn.
   const server = createServer({ requestTimeout: 0, keepAliveTimeout: 0 }, listener);
   server.maxConnections = 64;
   try {
-    await writeFile(path.join(folder, "relay.cjs"), RELAY);
-    await once(server.listen(path.join(folder, "socket")), "listening");
+    await mkdir(door);
+    await writeFile(relay, RELAY);
+    await once(server.listen(socket), "listening");
+    // A container's user is another, and gets the inner folder without passing through the outer.
+    await Promise.all([chmod(door, 0o755), chmod(relay, 0o644), chmod(socket, 0o666)]);
     return await use([
-      { source: folder, target: `${RELAY_FOLDER}/door` },
+      { source: door, target: `${RELAY_FOLDER}/door` },
       { source: process.execPath, target: `${RELAY_FOLDER}/node` },
     ]);
   } finally {
