@@ -20,10 +20,11 @@ const MAX_GROUP_BYTES = 2 ** 30;
 /** Of one column in one row group. A run of equal values takes almost no bytes. */
 const MAX_VALUES = 5_000_000;
 
+/** A page may be empty, and zlib takes no limit of 0. */
 const COMPRESSORS: Compressors = {
   ZSTD: unzstd,
-  GZIP: (page, maxOutputLength) => gunzipSync(page, { maxOutputLength }),
-  BROTLI: (page, maxOutputLength) => brotliDecompressSync(page, { maxOutputLength }),
+  GZIP: (page, size) => gunzipSync(page, { maxOutputLength: size + 1 }),
+  BROTLI: (page, size) => brotliDecompressSync(page, { maxOutputLength: size + 1 }),
 };
 
 /** The default would drop a byte order mark, and so shift the columns of a file's first line. */

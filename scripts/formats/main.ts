@@ -1,0 +1,144 @@
+// Checks Parquet files and Inspect logs, both ways, against the real pyarrow and inspect-ai.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import path from "node:path";
+import { text } from "node:stream/consumers";
+import { execa } from "execa";
+import { z } from "zod";
+import { loadEach } from "../../src/dataset/folder.ts";
+import { digestOfDataset } from "../../src/dataset/open.ts";
+import { labelRowOf } from "../../src/dataset/rows.ts";
+import * as mizan from "../../src/index.ts";
+import { cacheRoot } from "../../src/platform/cache.ts";
+import { sha256 } from "../../src/platform/digest.ts";
+import { sortedEntries, withScratchFolder } from "../../src/platform/files.ts";
+
+const REQUIREMENTS = path.join(import.meta.dirname, "requirements.txt");
+const environment = path.join(cacheRoot(), "python", sha256(readFileSync(REQUIREMENTS)).slice(0, 16));
+const python = path.join(environment, "bin", "python");
+
+/** In place, because a virtual environment does not survive a rename. */
+async function install(): Promise<void> {
+  const done = path.join(environment, "installed");
+  if (existsSync(done)) return;
+  console.log(`Installing pyarrow and inspect-ai into ${environment}`);
+  await execa("python3", ["-m", "venv", environment], { stdio: "inherit" });
+  await execa(python, ["-m", "pip", "install", "--quiet", "-r", REQUIREMENTS], { stdio: "inherit" });
+  writeFileSync(done, "");
+}
+
+async function peer<T>(schema: z.ZodType<T>, ...args: string[]): Promise<T> {
+  const { stdout } = await execa(python, [path.join(import.meta.dirname, "peer.py"), ...args]);
+  return schema.parse(JSON.parse(stdout));
+}
+
+/** Gives the file with the reference's columns alone. */
+async function checkParquet(dataset: mizan.Dataset, file: string): Promise<string> {
+  await mizan.writeParquet(file, dataset, "vanilla");
+  const schema = z.object({
+    tag: z.string(),
+    rows: z.unknown(),
+    copies: z.array(z.string()),
+    plain: z.string(),
+  });
+  const { tag, rows, copies, plain } = await peer(schema, "parquet", file, path.dirname(file));
+  const expected = [];
+  for await (const { sample, crate } of loadEach(dataset)) {
+    const packed = sortedEntries(crate.files).filter(([name]) => /^Cargo\.toml$|\.rs$/.test(name));
+    expected.push({
+      ...labelRowOf(dataset, sample),
+      files: packed.map(([name, bytes]) => ({ path: name, content: String(bytes) })),
+    });
+  }
+  assert.deepEqual({ tag, rows }, { tag: "vanilla", rows: expected });
+  for (const copy of copies)
+    assert.equal(await digestOfDataset(await mizan.openDataset(copy)), await digestOfDataset(dataset));
+  assert.deepEqual(
+    (await mizan.openDataset(plain)).samples.map(mizan.trueAnswer),
+    dataset.samples.map(mizan.trueAnswer),
+  );
+  console.log(
+    `Parquet: pyarrow reads ${expected.length} samples, and mizan reads its ${copies.length + 1} copies.`,
+  );
+  return plain;
+}
+
+/** A model that answers with one command, and then ends. */
+function scriptedModel(answer: mizan.Answer) {
+  const command = `cat > results.json <<'END'\n${JSON.stringify(answer)}\nEND`;
+  const call = {
+    id: "call-1",
+    type: "function",
+    function: { name: "bash", arguments: JSON.stringify({ command }) },
+  };
+  return createServer(async (request, response) => {
+    const message = (await text(request)).includes(call.id)
+      ? { content: "Done." }
+      : { content: "Answering.", tool_calls: [call] };
+    const choices = [{ index: 0, message: { role: "assistant", ...message }, finish_reason: "stop" }];
+    response.setHeader("content-type", "application/json");
+    response.end(JSON.stringify({ choices, usage: { prompt_tokens: 100, completion_tokens: 10 } }));
+  }).listen(0, "127.0.0.1");
+}
+
+async function checkExport(dataset: string, answer: mizan.Answer, scratch: string): Promise<void> {
+  const [folder, copy] = [path.join(scratch, "run"), path.join(scratch, "copy.eval")];
+  const server = scriptedModel(answer);
+  await once(server, "listening");
+  const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  const { results } = await mizan
+    .run({ dataset, models: ["openai-compatible/scripted"], baseUrl, folder })
+    .finally(() => server.close());
+  const totalsUnder = async (protocol: mizan.Protocol) => {
+    const score = (await mizan.scoreRun(folder, protocol)).results[0]?.score;
+    assert(score && score.line.tp > 0);
+    const { tp, fp, fn } = score.line;
+    return {
+      binary_accuracy: score.cvc.correct,
+      function_tp: score.function.tp,
+      line_tp: tp,
+      line_fp: fp,
+      line_fn: fn,
+    };
+  };
+  const [log] = await mizan.exportEval(folder, { folder: scratch });
+  assert.deepEqual(await peer(z.unknown(), "read-log", log?.file ?? "", copy), {
+    status: "success",
+    tag: "vanilla-blind",
+    summaries: results[0]?.planned,
+    totals: { rustmizan_scorer: await totalsUnder("paper"), mizan_blind: await totalsUnder("blind") },
+    roles: ["system", "user", "assistant", "tool", "assistant"],
+    history: [2, 4],
+  });
+  assert.deepEqual(
+    (await mizan.importEval(copy, { folder: path.join(scratch, "back"), dataset })).results,
+    results,
+  );
+  console.log("Export: Inspect reads the log with our counts, and its own copy imports to the same results.");
+}
+
+async function checkImport(plain: string, samples: number, scratch: string): Promise<void> {
+  const { file } = await peer(z.object({ file: z.string() }), "write-log", plain, path.join(scratch, "logs"));
+  const [result] = (await mizan.importEval(file, { folder: path.join(scratch, "imported") })).results;
+  assert.deepEqual(result?.outcomes, { answered: samples - 1, "harness-fault": 1 });
+  assert.deepEqual([result.complete, result.score.cvc.accuracy, result.score.line.f1], [false, 1, 1]);
+  console.log(
+    "Import: a log that Inspect wrote is scored from its answers, and its failure is a harness fault.",
+  );
+}
+
+await install();
+await withScratchFolder(async (scratch) => {
+  const dataset = mizan.select(mizan.openCatalog(), { cases: ["vuln-0011", "vuln-0014"], levels: ["crate"] });
+  const [file, vulnerable] = [
+    path.join(scratch, "ours.parquet"),
+    dataset.samples.find((sample) => sample.vulnerable),
+  ];
+  assert(vulnerable);
+  const plain = await checkParquet(dataset, file);
+  await checkExport(file, mizan.trueAnswer(vulnerable), scratch);
+  await checkImport(plain, dataset.samples.length, scratch);
+});
