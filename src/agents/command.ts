@@ -1,7 +1,8 @@
 import path from "node:path";
 import type { CommandOptions, Sandbox } from "../sandbox/sandbox.ts";
 import type { Agent, Ending, Task } from "./agent.ts";
-import { answerFrom, runShell, STOP_AT } from "./shell.ts";
+import { answerOrSarifFrom } from "./analysers/sarif-answer.ts";
+import { runShell, STOP_AT } from "./shell.ts";
 
 /** Beside the sample's folder, where a tool that reads the whole crate does not meet it. */
 const PROMPT_FILE = "../prompt.txt";
@@ -40,7 +41,7 @@ export async function runCommand(
 export function commandAgent(command: string): Agent {
   return {
     attempt: (task) =>
-      answerFrom(task, (sandbox) => {
+      answerOrSarifFrom(task, (sandbox) => {
         task.record({ kind: "prompt", role: "user", text: task.prompt });
         return runCommand(command, task, sandbox);
       }),

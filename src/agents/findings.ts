@@ -23,7 +23,7 @@ const unique = <T>(values: readonly T[]) => [...new Set(values)];
 function headersAround(source: string, findings: readonly Finding[]): string[] {
   const [lines, items] = [new Lines(source), itemsOf(source)];
   return findings.flatMap(({ line, column }) => {
-    const offset = lines.span(line).start + (column ?? lines.textOf(line).search(/\S|$/));
+    const offset = lines.span(line).start + Math.max(column ?? 0, lines.textOf(line).search(/\S|$/));
     return itemAt(items, offset)?.signature ?? [];
   });
 }
@@ -39,7 +39,10 @@ export function answerOf(files: Files, findings: readonly Finding[], explanation
     is_vulnerable: inside.length > 0,
     cwe_type: unique(inside.flatMap(({ cwes }) => cwes)).sort(),
     vulnerable_functions: Object.fromEntries(
-      byFile.map(({ file, here }) => [file, unique(headersAround(textOf(files, file) ?? "", here))]),
+      byFile.map(({ file, here }) => [
+        file,
+        file.endsWith(".rs") ? unique(headersAround(textOf(files, file) ?? "", here)) : [],
+      ]),
     ),
     vulnerable_lines: Object.fromEntries(
       byFile.map(({ file, here }) => [file, unique(here.map(({ line }) => line))]),

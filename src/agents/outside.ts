@@ -1,11 +1,12 @@
 import { MissingToolError } from "../platform/errors.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Agent, Ending, Task } from "./agent.ts";
+import { answerOrSarifFrom } from "./analysers/sarif-answer.ts";
 import { runCommand } from "./command.ts";
 import { Door } from "./proxy/door.ts";
 import { behindRelay, withSocket } from "./proxy/relay.ts";
 import type { Upstream } from "./proxy/upstream.ts";
-import { answerFrom, runShell } from "./shell.ts";
+import { runShell } from "./shell.ts";
 
 /** Someone else's agent: the user's command, with one door to one model. */
 export function outsideAgent(command: string, upstream: Upstream): Agent {
@@ -24,7 +25,9 @@ export function outsideAgent(command: string, upstream: Upstream): Agent {
     attempt(task) {
       const door = new Door(upstream, task);
       return withSocket(door.handle, (mounts) =>
-        answerFrom({ ...task, sandbox: () => task.sandbox(mounts) }, (sandbox) => work(task, door, sandbox)),
+        answerOrSarifFrom({ ...task, sandbox: () => task.sandbox(mounts) }, (sandbox) =>
+          work(task, door, sandbox),
+        ),
       );
     },
     // A door that does not open would look like an agent that never answers.

@@ -2,6 +2,7 @@ import { choose } from "../platform/choices.ts";
 import { InputError } from "../platform/errors.ts";
 import type { Backend } from "../sandbox/sandbox.ts";
 import type { Agent } from "./agent.ts";
+import type { Proofs } from "./analysers/proofs.ts";
 import type { ModelSettings } from "./model-settings.ts";
 import type { AgentDefinition } from "./plugin.ts";
 
@@ -11,6 +12,7 @@ export interface AgentOptions {
   readonly command?: string;
   readonly toolchain?: string;
   readonly sandbox?: Backend;
+  readonly proofs?: Proofs;
 }
 
 /** What is known of an agent before its code is loaded. */
@@ -72,6 +74,12 @@ const AGENTS = {
       return (await import("./clippy.ts")).clippyAgent;
     },
   },
+  // Proofs are code from outside the catalog, so Kani never goes without a sandbox unasked.
+  kani: {
+    access: "runs",
+    create: async ({ proofs }) => (await import("./analysers/kani.ts")).kaniAgent(proofs),
+  },
+  rapx: { access: "compiles", create: async () => (await import("./analysers/rapx.ts")).rapxAgent() },
   "always-vulnerable": baseline("alwaysVulnerable"),
   "unsafe-lines": baseline("unsafeLines"),
   "every-line": baseline("everyLine"),

@@ -79,7 +79,7 @@ async function action(source: string | undefined, flags: Flags): Promise<void> {
 export function define(command: Command): void {
   const checks = CHECKS.map(({ name, summary }) => [name, summary]);
   command
-    .argument("[dataset]", "a dataset folder or git URL (default: the catalog)")
+    .argument("[dataset]", "a dataset folder, Parquet file or git URL (default: the catalog)")
     .option("--only <checks>", "run only these checks, separated by commas", listOf(String))
     .option("--skip <checks>", "leave these out; `compiler` stands for the two slow ones", listOf(String))
     .option("--concurrency <n>", "samples at once", wholeNumber(1, 256))

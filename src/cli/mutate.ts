@@ -148,7 +148,7 @@ export function define(command: Command): void {
   command
     .argument(
       "[source]",
-      "a dataset folder, git URL or crate (default: this folder if it is one, else the catalog)",
+      "a dataset folder, Parquet file, git URL or crate (default: this folder if it is one, else the catalog)",
     )
     .option("-m, --mutations <names...>", "mutations in the order of applying, or all", append)
     .option("--split <name>", SPLITS.join(", "))

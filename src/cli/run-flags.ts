@@ -96,7 +96,7 @@ function parsePrice(typed: string): Price {
 export function addRunFlags(command: Command): Command {
   const [agent, sandbox] = [DEFAULT_AGENT_LIMITS, DEFAULT_SANDBOX_LIMITS];
   command
-    .argument("[dataset]", "a dataset folder or git URL (default: the catalog, both twins)")
+    .argument("[dataset]", "a dataset folder, Parquet file or git URL (default: the catalog, both twins)")
     .option("--study <file>", "a TOML file of these flags; those given here override it")
     .option("--dry-run", "show the plan and a rough cost, and run nothing")
     .option(
@@ -106,6 +106,7 @@ export function addRunFlags(command: Command): Command {
     )
     .option("-m, --model <provider/id>", "a model (repeatable)", listOf(String))
     .option("--command <shell>", "what --agent command runs in the sample's folder")
+    .option("--harness <folder>", "proofs for --agent kani")
     .option("--mount <folder>", "show a folder in the sandbox, read-only (repeatable)", repeated)
     .option("--plugin <file>", "a module that exports a defineAgent (repeatable)", repeated)
     .option("--prompt <name or file>", `the task: ${Object.keys(PROMPTS).join(", ")} or a file`)

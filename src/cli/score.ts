@@ -54,7 +54,7 @@ async function ofRun(folder: string, flags: Flags): Promise<void> {
 export function define(command: Command): void {
   command
     .usage("DATASET ANSWERS.jsonl [options]\n       mizan score RUN [options]")
-    .argument("<source>", "a run folder, or a dataset folder or git URL")
+    .argument("<source>", "a run folder, or a dataset folder, Parquet file or git URL")
     .argument("[answers]", "for a dataset: one results.json object a line, with its sample_id")
     .option("--protocol <name>", "blind or paper (default: the run's own, else blind)", parseProtocol);
   addFilterFlags(command).action((source: string, answers: string | undefined, flags: Flags) =>

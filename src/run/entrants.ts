@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Agent } from "../agents/agent.ts";
+import { readProofs } from "../agents/analysers/proofs.ts";
 import { chosenIn, type ModelOptions, modelSettingsOf, SAMPLING_FLAGS } from "../agents/model-settings.ts";
 import { type AgentDefinition, checkedDefinition } from "../agents/plugin.ts";
 import { AGENT_NAMES, type AgentEntry, type AgentOptions, entryOf } from "../agents/registry.ts";
@@ -21,6 +22,8 @@ export interface EntrantOptions extends ModelOptions {
   /** Agents made with `defineAgent`, or files whose default export is one or a list. */
   readonly plugins?: readonly (string | AgentDefinition)[];
   readonly command?: string;
+  /** A folder of proofs for `kani`. */
+  readonly harness?: string;
   readonly toolchain?: string;
 }
 
@@ -73,6 +76,8 @@ function requireEffects(
   const [needing, relaying] = [namesOf("needs"), namesOf("relays")];
   if (options.command !== undefined && !entries.has("command"))
     throw new InputError("--command needs --agent command.");
+  if (options.harness !== undefined && !entries.has("kani"))
+    throw new InputError("--harness needs --agent kani.");
   if (entries.has("command") && !options.command?.trim())
     throw new InputError("The agent command needs --command 'SHELL'.");
   if (Object.keys(models).length === 0) {
@@ -93,7 +98,7 @@ function requireEffects(
 }
 
 /** Who takes part. To know that takes no key and no tool. */
-export interface Lineup extends Pick<Settings, "entrants" | "models" | "plugins"> {
+export interface Lineup extends Pick<Settings, "entrants" | "models" | "plugins" | "proofs"> {
   readonly entries: ReadonlyMap<string, AgentEntry>;
 }
 
@@ -125,6 +130,7 @@ export async function lineupOf(options: EntrantOptions): Promise<Lineup> {
     entries,
     entrants,
     models,
+    proofs: options.harness === undefined ? undefined : readProofs(options.harness),
     plugins: Object.fromEntries(used.map(({ definition, digest }) => [definition.name, digest])),
   };
 }
@@ -136,8 +142,8 @@ export interface Field {
 
 /** Fails before any work if a key or a tool is missing. */
 export async function createField(
-  { entries, entrants, models }: Omit<Lineup, "plugins">,
-  { command, toolchain, sandbox }: Omit<AgentOptions, "model">,
+  { entries, entrants, models, proofs }: Omit<Lineup, "plugins">,
+  { command, toolchain, sandbox }: Omit<AgentOptions, "model" | "proofs">,
 ): Promise<Field> {
   const agents = new Map<string, Agent | undefined>();
   for (const entrant of entrants) {
@@ -145,7 +151,7 @@ export async function createField(
     const model = name && settings ? { name, settings } : undefined;
     agents.set(
       nameOf(entrant),
-      await entries.get(entrant.agent)?.create({ model, command, toolchain, sandbox }),
+      await entries.get(entrant.agent)?.create({ model, command, toolchain, sandbox, proofs }),
     );
   }
   const agentOf = (entrant: Entrant) => {

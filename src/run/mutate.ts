@@ -25,7 +25,7 @@ import { MANIFEST } from "../rust/manifest.ts";
 import type { Backend } from "../sandbox/sandbox.ts";
 
 export interface MutateOptions extends Pick<SplitOptions, "concurrency" | "onSample" | "signal"> {
-  /** A dataset folder, a git URL or a crate's folder. Without it, the catalog. */
+  /** A dataset folder, a Parquet file, a git URL or a crate's folder. Without it, the catalog. */
   readonly source?: string;
   /** Names, or mutations made with `defineMutation`, in the order of applying. Give these or `split`. */
   readonly mutations?: readonly (string | Mutation)[];

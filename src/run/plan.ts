@@ -21,7 +21,7 @@ import type { Listener } from "./schedule.ts";
 import { type Settings, settingsSchema } from "./settings.ts";
 
 export interface RunOptions extends EntrantOptions, Caps {
-  /** A folder or a git URL. Without it, the catalog. */
+  /** A folder, a Parquet file or a git URL. Without it, the catalog. */
   readonly dataset?: string;
   readonly filters?: Filters;
   readonly splits?: readonly string[];
@@ -105,6 +105,7 @@ export async function planOf(options: RunOptions): Promise<Plan> {
       command: options.command ?? null,
       mounts: [...new Set(options.mounts?.map((mount) => path.resolve(mount)))].sort(),
       plugins: lineup.plugins,
+      proofs: lineup.proofs,
       protocol,
       splits,
       epochs,

@@ -21,6 +21,8 @@ export const settingsSchema = z.object({
   mounts: z.array(z.string()),
   /** For each agent that came from a plugin, the digest of its file. */
   plugins: z.record(z.string(), z.string()),
+  /** The text of each file that Kani was given. */
+  proofs: z.record(z.string(), z.string()).optional(),
   protocol: z.enum(PROTOCOLS),
   splits: z.array(z.string()),
   epochs: z.int().positive(),
@@ -78,6 +80,7 @@ function byFlag(settings: Settings): Record<string, string | number | boolean | 
     ),
     "--mount": sorted(settings.mounts),
     "--command": settings.command,
+    "--harness": settings.proofs && digestOfJson(settings.proofs).slice(0, 16),
     "--protocol": settings.protocol,
     "--split": sorted(settings.splits),
     "--epochs": settings.epochs,

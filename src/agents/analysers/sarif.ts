@@ -1,0 +1,96 @@
+import { unescape as percentDecoded } from "node:querystring";
+import { pathToFileURL } from "node:url";
+import { decodeText, parseJsonAs } from "../../platform/documents.ts";
+import { InputError } from "../../platform/errors.ts";
+import { Lines } from "../../rust/lines.ts";
+import { type Alarm, fromSample, type Report, type Scene } from "./report.ts";
+import { cwesOf, ruleOf } from "./sarif-cwes.ts";
+import {
+  type ArtifactLocation,
+  type Region,
+  type SarifResult,
+  type SarifRun,
+  sarifSchema,
+} from "./sarif-schema.ts";
+
+/** The longest chain of base ids that is followed, which ends a cycle. */
+const MAX_BASES = 8;
+
+/** Where a sandbox keeps dependencies and the standard library, whose faults are not the sample's. */
+const OTHERS_CODE = /^\/(vendor|opt\/rust|rustc|usr|work\/deps|tmp\/target)\//;
+
+/** A base id that the file does not define stands for the sample's folder. */
+function urlOf({ uri, uriBaseId }: ArtifactLocation, run: SarifRun, root: URL, depth = 0): URL {
+  const parent = depth < MAX_BASES && uriBaseId ? run.originalUriBaseIds?.[uriBaseId] : undefined;
+  const base = parent ? urlOf(parent, run, root, depth + 1).href.replace(/\/?$/, "/") : root.href;
+  return URL.canParse(uri ?? "", base) ? new URL(uri ?? "", base) : new URL(base);
+}
+
+function pathOf(given: ArtifactLocation, run: SarifRun, scene: Scene): string | undefined {
+  const location = given.uri ? given : run.artifacts[given.index ?? -1]?.location;
+  if (!location?.uri) return undefined;
+  const root = pathToFileURL(`${scene.folder}/`);
+  // Many tools write a plain path, in which `#` and `%` are just characters.
+  const literal = { ...location, uri: location.uri.replace(/[%#?]/g, encodeURIComponent) };
+  const readings = [location, literal].map((one) => percentDecoded(urlOf(one, run, root).pathname));
+  return readings.find((reading) => scene.files.has(fromSample(scene, reading))) ?? readings[0];
+}
+
+function startOf(region: Region | null | undefined, content: Buffer): Pick<Alarm, "line" | "column"> {
+  const { startLine, startColumn, charOffset, byteOffset } = region ?? {};
+  if (startLine) return { line: startLine, column: startColumn ? startColumn - 1 : undefined };
+  const [characters, bytes] = [charOffset ?? -1, byteOffset ?? -1];
+  if (Math.max(characters, bytes) < 0 || Math.max(characters, bytes) >= content.length) return {};
+  const offset = characters >= 0 ? characters : content.toString("utf8", 0, bytes).length;
+  const lines = new Lines(content.toString());
+  const line = lines.lineAt(offset);
+  return { line, column: offset - lines.span(line).start };
+}
+
+function isLive({ kind, level, baselineState, suppressions }: SarifResult): boolean {
+  const isSuppressed =
+    suppressions.length > 0 && suppressions.every(({ status }) => (status ?? "accepted") === "accepted");
+  // The standard gives `review` and `open` the level `none`, though both ask for a look.
+  const isAlarm =
+    ["review", "open"].includes(kind ?? "") || ((kind ?? "fail") === "fail" && level !== "none");
+  return isAlarm && !isSuppressed && baselineState !== "absent";
+}
+
+/** By the standard, an error among the notifications means that the run failed too. */
+function requireSuccess({ invocations, results }: SarifRun, where: string): void {
+  const error = invocations
+    .flatMap((one) => [...one.toolExecutionNotifications, ...one.toolConfigurationNotifications])
+    .find(({ level }) => level === "error");
+  if (error || invocations.some(({ executionSuccessful }) => executionSuccessful === false)) {
+    throw new InputError(
+      `${where} says that the tool failed${error?.message?.text ? `: ${error.message.text.slice(0, 200)}` : ""}`,
+    );
+  }
+  if (!results)
+    throw new InputError(`${where} has a run without results, which means that it analysed nothing`);
+}
+
+/** Throws `InputError` for a file that is not SARIF, or that reports a failure. */
+export function readSarif(content: Buffer, scene: Scene, where: string): Report {
+  const alarms: Alarm[] = [];
+  let stray: string | undefined;
+  for (const run of parseJsonAs(sarifSchema, decodeText(content), where).runs) {
+    requireSuccess(run, where);
+    for (const result of run.results?.filter(isLive) ?? []) {
+      const rule = ruleOf(result, run);
+      const alarm = { rule: result.ruleId ?? rule?.id ?? "a result", cwes: cwesOf(result, rule, run) };
+      const places = result.locations.flatMap(({ physicalLocation: place }) => {
+        const absolute = place?.artifactLocation && pathOf(place.artifactLocation, run, scene);
+        return absolute ? { absolute, region: place.region } : [];
+      });
+      if (places.length === 0) alarms.push(alarm);
+      for (const { absolute, region } of places) {
+        const file = fromSample(scene, absolute);
+        const source = scene.files.get(file);
+        if (source) alarms.push({ ...alarm, file, ...startOf(region, source) });
+        else if (!OTHERS_CODE.test(absolute)) stray ??= absolute;
+      }
+    }
+  }
+  return { alarms, shortfall: stray && `${where} names no file of the sample, but ${stray.slice(0, 200)}` };
+}
