@@ -15,7 +15,7 @@ export interface Subject extends LoadedSample {
 
 export function subjectOf(loaded: LoadedSample, build: (loaded: LoadedSample) => Promise<Build>): Subject {
   const text = labelledTexts(loaded.crate.files);
-  let tokens: Map<string, Token[]> | undefined;
+  let tokens: Map<string, readonly Token[]> | undefined;
   let built: Promise<Build> | undefined;
   return {
     ...loaded,

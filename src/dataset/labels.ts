@@ -11,7 +11,7 @@ import type { FunctionLabel, LineLabel, LineSpan, LoadedSample, Sample } from ".
 /** One file's text, with what labels need to know about it worked out on demand. */
 export class LabelledText {
   readonly lines: Lines;
-  #tokens?: Token[];
+  #tokens?: readonly Token[];
   #items?: Item[];
 
   constructor(readonly text: string) {

@@ -1,8 +1,8 @@
+import { onceEach } from "../platform/remember.ts";
 import { asCall, expressionOf, outcomesOf } from "../rust/expressions.ts";
 import { STD_MACROS } from "../rust/known-macros.ts";
 import type { SyntaxNode } from "../rust/syntax.ts";
 import { codeTokens, groupEnds } from "../rust/tokens.ts";
-import { onceEach } from "./enclosing.ts";
 import type { MutationContext } from "./mutation.ts";
 import type { SourceFile } from "./source-file.ts";
 

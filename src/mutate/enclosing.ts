@@ -1,4 +1,5 @@
 import { textOf } from "../platform/files.ts";
+import { onceEach } from "../platform/remember.ts";
 import { splitAtCommas } from "../rust/cfg.ts";
 import { readManifest, rootsOf } from "../rust/manifest.ts";
 import { sourceFiles } from "../rust/modules.ts";
@@ -6,15 +7,6 @@ import type { SyntaxNode } from "../rust/syntax.ts";
 import { codeTokens, type Token } from "../rust/tokens.ts";
 import type { MutationContext } from "./mutation.ts";
 import type { SourceFile } from "./source-file.ts";
-
-/** `work`, done at most once for each object. */
-export function onceEach<Key extends object, Value>(work: (key: Key) => Value): (key: Key) => Value {
-  const done = new WeakMap<Key, Value>();
-  return (key) => {
-    if (!done.has(key)) done.set(key, work(key));
-    return done.get(key) as Value;
-  };
-}
 
 export interface OwnAttribute {
   readonly name: string;

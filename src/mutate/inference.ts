@@ -1,8 +1,8 @@
+import { onceEach } from "../platform/remember.ts";
 import { asCall, isUnary, outcomesOf, withoutParentheses } from "../rust/expressions.ts";
 import { firstWhere } from "../rust/lines.ts";
 import type { SyntaxNode } from "../rust/syntax.ts";
 import { anyFunction } from "./callees.ts";
-import { onceEach } from "./enclosing.ts";
 import type { MutationContext } from "./mutation.ts";
 import type { SourceFile } from "./source-file.ts";
 

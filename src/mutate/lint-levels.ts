@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { onceEach } from "../platform/remember.ts";
 import { readManifest } from "../rust/manifest.ts";
 import type { SyntaxNode } from "../rust/syntax.ts";
-import { inherited, onceEach } from "./enclosing.ts";
+import { inherited } from "./enclosing.ts";
 import type { MutationContext } from "./mutation.ts";
 import type { SourceFile } from "./source-file.ts";
 

@@ -1,3 +1,4 @@
+import { onceEach } from "../platform/remember.ts";
 import { inactiveSpans, liesIn } from "../rust/active-code.ts";
 import { insert, respell } from "../rust/edits.ts";
 import type { Item } from "../rust/items.ts";
@@ -5,7 +6,6 @@ import { type Definition, definitionOf, ProbeFailed, probe, type Use } from "../
 import { isDocComment, type Span } from "../rust/tokens.ts";
 import type { Unit } from "../rust/units.ts";
 import { linksIn } from "./doc-code.ts";
-import { onceEach } from "./enclosing.ts";
 import { type Declared, type FunctionName, FunctionNames } from "./function-names.ts";
 import type { Mention } from "./mentions.ts";
 import { BrokenInput, type Declined, decline, type MutationContext, type Site } from "./mutation.ts";

@@ -1,10 +1,10 @@
+import { onceEach } from "../platform/remember.ts";
 import { type Edit, insert, respell } from "../rust/edits.ts";
 import { callsUnknownMacro } from "../rust/known-macros.ts";
 import { type Local, localsOf, type Surroundings } from "../rust/scopes.ts";
 import type { SyntaxNode } from "../rust/syntax.ts";
 import { codeTokens, unraw } from "../rust/tokens.ts";
 import { CrateMacros, codeIn, expectedInPanics } from "./crate-macros.ts";
-import { onceEach } from "./enclosing.ts";
 import { type Declined, decline, type MutationContext, type Site } from "./mutation.ts";
 import { FreshNames, type Tone } from "./names.ts";
 import type { SourceFile } from "./source-file.ts";

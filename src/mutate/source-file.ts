@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { Files } from "../platform/files.ts";
-import { inactiveSpans, liesIn } from "../rust/active-code.ts";
+import { onceEach, rememberRecent } from "../platform/remember.ts";
+import { inactiveSpans, liesIn, mayHaveInactiveCode } from "../rust/active-code.ts";
 import { rustFiles } from "../rust/crate.ts";
 import { mergeSpans } from "../rust/edits.ts";
 import { firstWhere, Lines } from "../rust/lines.ts";
@@ -13,10 +14,15 @@ import type { Unit } from "../rust/units.ts";
 /** How far from a labelled line the paper's renames reach. */
 const NEAR_LINES = 10;
 
+/** By path and text, so that twins share a tree but two equal files of one crate keep their own nodes. */
+const sharedTrees = onceEach((parse: Parse) =>
+  rememberRecent((key) => parse(key.slice(key.indexOf("\n") + 1))),
+);
+
 /** One version of one Rust file. What is derived from its text is worked out once, on demand. */
 export class SourceFile {
   #tree?: SyntaxTree;
-  #tokens?: Token[];
+  #tokens?: readonly Token[];
   #lines?: Lines;
   #inactive?: Span[][];
   #unparsed?: Span[];
@@ -32,7 +38,7 @@ export class SourceFile {
   ) {}
 
   get tree(): SyntaxTree {
-    this.#tree ??= this.parse(this.text);
+    this.#tree ??= sharedTrees(this.parse)(`${this.path}\n${this.text}`);
     return this.#tree;
   }
 
@@ -71,7 +77,9 @@ export class SourceFile {
 
   /** Whether some unit sees the span, that is, `cfg` leaves it on. */
   isCompiled(span: Span): boolean {
-    this.#inactive ??= this.units.map(({ cfg }) => inactiveSpans(this.root, cfg));
+    this.#inactive ??= this.units.map(({ cfg }) =>
+      mayHaveInactiveCode(this.text) ? inactiveSpans(this.root, cfg) : [],
+    );
     return this.#inactive.some((spans) => !liesIn(spans, span));
   }
 

@@ -1,7 +1,8 @@
+import { onceEach } from "../platform/remember.ts";
 import { BUILD_TABLES, platformsOf, readManifest } from "../rust/manifest.ts";
 import type { SyntaxNode } from "../rust/syntax.ts";
 import { groupEnds } from "../rust/tokens.ts";
-import { inherited, onceEach } from "./enclosing.ts";
+import { inherited } from "./enclosing.ts";
 import { isDenied } from "./lint-levels.ts";
 import type { MutationContext } from "./mutation.ts";
 import type { SourceFile } from "./source-file.ts";

@@ -29,9 +29,13 @@ function targetOf(attribute: SyntaxNode): Span {
   return { start: (attribute.attributes[0] ?? attribute).start, end: (target ?? attribute).end };
 }
 
+export function mayHaveInactiveCode(source: string): boolean {
+  return /#\s*!?\s*\[\s*(cfg|test|bench)/.test(source);
+}
+
 /** The stretches of a file that `cfg` switches off, in order. Attributes inside macros are not seen. */
 export function inactiveSpans(root: SyntaxNode, options: CfgOptions): Span[] {
-  if (!/#\s*!?\s*\[\s*(cfg|test|bench)/.test(root.text)) return [];
+  if (!mayHaveInactiveCode(root.text)) return [];
   const attributes = root.find("attribute_item", "inner_attribute_item");
   return mergeSpans(
     attributes

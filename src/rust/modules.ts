@@ -20,6 +20,7 @@ interface Pending extends SourceFile {
 }
 
 function namedBy({ file, folder }: Pending, source: string): Pending[] {
+  if (!/\bmod\b|\binclude/.test(source)) return [];
   const tokens = codeTokens(source);
   const endOf = groupEnds(tokens);
   const text = (index: number) => tokens[index]?.text ?? "";

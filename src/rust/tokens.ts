@@ -1,3 +1,5 @@
+import { rememberRecent } from "../platform/remember.ts";
+
 /** Offsets are UTF-16 units, as JavaScript slices strings. The end is excluded. */
 export interface Span {
   readonly start: number;
@@ -36,19 +38,46 @@ function endOfBlockComment(source: string, start: number): number {
   return source.length;
 }
 
-/** Every token, comments too. Unlike a parser, it sees inside macros and accepts any text. */
-export function tokenize(source: string): Token[] {
+/** Marks that start nothing longer, and words that no quote follows, are most of any file. */
+const PLAIN_MARKS = new Set("()[]{}<>,;:.=&*+-!?|#$%^@");
+const PLAIN_WORD = /[A-Za-z_]\w*(?![\w"'#\u0080-\uffff])/y;
+
+function scan(source: string): readonly Token[] {
   const tokens: Token[] = [];
-  TOKEN.lastIndex = 0;
-  for (let match = TOKEN.exec(source); match; match = TOKEN.exec(source)) {
-    const [text, comment, literal, , lifetime, word] = match;
-    if (text === "/*") TOKEN.lastIndex = endOfBlockComment(source, match.index);
-    const kind = comment ? "comment" : literal ? "literal" : lifetime ? "lifetime" : word ? "word" : "mark";
-    const [start, end] = [match.index, TOKEN.lastIndex];
-    tokens.push({ kind, start, end, text: source.slice(start, end) });
+  for (let start = 0; start < source.length; ) {
+    const first = source[start] as string;
+    if (first === " " || first === "\n") {
+      start++;
+      continue;
+    }
+    PLAIN_WORD.lastIndex = start;
+    let token: Token;
+    if (PLAIN_MARKS.has(first)) {
+      token = { kind: "mark", start, end: start + 1, text: first };
+    } else if (PLAIN_WORD.test(source)) {
+      token = {
+        kind: "word",
+        start,
+        end: PLAIN_WORD.lastIndex,
+        text: source.slice(start, PLAIN_WORD.lastIndex),
+      };
+    } else {
+      TOKEN.lastIndex = start;
+      const match = TOKEN.exec(source);
+      if (!match) break;
+      const [text, comment, literal, , lifetime, word] = match;
+      const end = text === "/*" ? endOfBlockComment(source, match.index) : TOKEN.lastIndex;
+      const kind = comment ? "comment" : literal ? "literal" : lifetime ? "lifetime" : word ? "word" : "mark";
+      token = { kind, start: match.index, end, text: source.slice(match.index, end) };
+    }
+    tokens.push(token);
+    start = token.end;
   }
   return tokens;
 }
+
+/** Every token, comments too. Unlike a parser, it sees inside macros and accepts any text. */
+export const tokenize = rememberRecent(scan);
 
 export function codeTokens(source: string): Token[] {
   return tokenize(source).filter(({ kind }) => kind !== "comment");
@@ -59,23 +88,22 @@ export function isDocComment({ kind, text }: Token): boolean {
 }
 
 export function opensGroup(token: Token | undefined): boolean {
-  return token?.kind === "mark" && "([{".includes(token.text);
+  return token?.text === "(" || token?.text === "{" || token?.text === "[";
 }
 
 export function closesGroup(token: Token | undefined): boolean {
-  return token?.kind === "mark" && ")]}".includes(token.text);
+  return token?.text === ")" || token?.text === "}" || token?.text === "]";
 }
 
 /** For the index of each opening bracket, that of its closing one. Other indexes map to themselves. */
 export function groupEnds(tokens: readonly Token[]): (index: number) => number {
-  const ends = Int32Array.from(tokens, (_, index) => index);
+  const ends = new Int32Array(tokens.length);
   const open: number[] = [];
-  tokens.forEach((token, index) => {
-    if (opensGroup(token)) open.push(index);
-    const opening = closesGroup(token) ? open.pop() : undefined;
-    if (opening !== undefined) ends[opening] = index;
-  });
-  return (index) => ends[index] ?? index;
+  for (let index = 0; index < tokens.length; index++) {
+    if (opensGroup(tokens[index])) open.push(index);
+    else if (open.length > 0 && closesGroup(tokens[index])) ends[open.pop() as number] = index;
+  }
+  return (index) => ends[index] || index;
 }
 
 /** `r#name` and `name` are one name. */

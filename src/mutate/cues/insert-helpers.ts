@@ -1,9 +1,9 @@
 import type { Random } from "../../platform/random.ts";
+import { onceEach } from "../../platform/remember.ts";
 import { type Edit, insert, rebuild } from "../../rust/edits.ts";
 import { firstWhere } from "../../rust/lines.ts";
 import type { Start } from "../../rust/statements.ts";
 import { groupEnds, isDocComment, type Token } from "../../rust/tokens.ts";
-import { onceEach } from "../enclosing.ts";
 import { type Declined, decline, type MutationContext } from "../mutation.ts";
 import { FreshNames } from "../names.ts";
 import type { SourceFile } from "../source-file.ts";

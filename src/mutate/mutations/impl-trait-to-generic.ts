@@ -1,11 +1,11 @@
 import { textOf } from "../../platform/files.ts";
+import { onceEach } from "../../platform/remember.ts";
 import { rustFiles } from "../../rust/crate.ts";
 import { type Edit, type Part, rebuild, respell } from "../../rust/edits.ts";
 import { codeOf } from "../../rust/macro-groups.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
 import { type Span, tokenize } from "../../rust/tokens.ts";
 import { atEach, FUNCTIONS, tokensIn } from "../declarations.ts";
-import { onceEach } from "../enclosing.ts";
 import { type Declined, decline, defineMutation, type MutationContext } from "../mutation.ts";
 import { FreshNames } from "../names.ts";
 import type { SourceFile } from "../source-file.ts";

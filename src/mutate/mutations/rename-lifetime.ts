@@ -1,10 +1,10 @@
+import { onceEach } from "../../platform/remember.ts";
 import { type Edit, respell } from "../../rust/edits.ts";
 import { ITEM_MACROS, STD_MACROS } from "../../rust/known-macros.ts";
 import { codeOf } from "../../rust/macro-groups.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
 import type { Token } from "../../rust/tokens.ts";
 import { atEach, FUNCTIONS, tokensIn } from "../declarations.ts";
-import { onceEach } from "../enclosing.ts";
 import { type Declined, decline, defineMutation, type MutationContext } from "../mutation.ts";
 import { FreshNames } from "../names.ts";
 import type { SourceFile } from "../source-file.ts";

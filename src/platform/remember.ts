@@ -1,0 +1,25 @@
+import { LRUCache } from "lru-cache";
+
+/** Shorter texts are snippets, which are quicker to work on again than to look up. */
+const SHORTEST = 256;
+/** In characters. What is derived from a text is some fifty times its size. */
+const CAPACITY = 2 ** 20;
+
+/** `work`, which must be pure, done once for each recent text. Twins share most of their files. */
+export function rememberRecent<Value extends object>(work: (text: string) => Value): (text: string) => Value {
+  const recent = new LRUCache<string, Value>({
+    maxSize: CAPACITY,
+    sizeCalculation: (_, text) => text.length,
+    memoMethod: work,
+  });
+  return (text) => (text.length < SHORTEST ? work(text) : recent.memo(text));
+}
+
+/** `work`, done at most once for each object. */
+export function onceEach<Key extends object, Value>(work: (key: Key) => Value): (key: Key) => Value {
+  const done = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!done.has(key)) done.set(key, work(key));
+    return done.get(key) as Value;
+  };
+}
