@@ -1,4 +1,5 @@
 // Writes the lock of each advisory that is named, or of all. With --check, only reports those that differ.
+// A recipe is reduced only if its facts or its witnesses changed, or with --afresh.
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
@@ -7,16 +8,26 @@ import { CARGO_LOCKS, lockRecipe } from "../src/catalog/locking.ts";
 import { choose } from "../src/platform/choices.ts";
 import { messageOf } from "../src/platform/errors.ts";
 import { defaultRegistry } from "../src/rust/registry.ts";
+import { findToolchain } from "../src/rust/toolchain.ts";
+import { chooseBackend } from "../src/sandbox/backends.ts";
 
 const { values, positionals } = parseArgs({
-  options: { check: { type: "boolean" } },
+  options: { check: { type: "boolean" }, afresh: { type: "boolean" }, verbose: { type: "boolean" } },
   allowPositionals: true,
 });
 const advisories = recipeFolders().map((folder) => path.basename(folder));
 const source = await defaultRegistry();
+const workspace = {
+  toolchain: await findToolchain(),
+  backend: await chooseBackend(undefined, { mayGoWithout: true }),
+};
 
 async function lock(folder: string): Promise<string> {
-  const generated = await lockRecipe(folder, source);
+  const generated = await lockRecipe(folder, source, {
+    workspace: values.check && !values.afresh ? undefined : workspace,
+    afresh: values.afresh,
+    onProgress: values.verbose ? (text) => console.error(`  ${text}`) : undefined,
+  });
   const changed = [...new Set([...generated.keys(), CARGO_LOCKS.patched])].filter((name) => {
     const [file, content] = [path.join(folder, name), generated.get(name)];
     return existsSync(file) ? !content?.equals(readFileSync(file)) : content !== undefined;

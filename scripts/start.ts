@@ -13,7 +13,19 @@ if (noClippy) console.error(`Going on without clippy: ${noClippy}`);
 const cases = QUICK_CASES.join(",");
 const agents = [...(noClippy ? [] : ["clippy"]), ...BASELINES].join(",");
 const folder = `runs/quick-${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}`;
-const args = ["run", "--agent", agents, "--vuln-ids", cases, "--sandbox", "none", "-o", folder];
+const args = [
+  "run",
+  "--agent",
+  agents,
+  "--vuln-ids",
+  cases,
+  "--level",
+  "crate",
+  "--sandbox",
+  "none",
+  "-o",
+  folder,
+];
 console.error(`$ npx mizan ${args.join(" ")}`);
 const { exitCode } = await execa(process.execPath, ["bin/mizan.js", ...args], {
   stdio: "inherit",
@@ -25,6 +37,6 @@ if (exitCode === 0) {
   console.log(`
 Next, score a model on the same cases (this needs a key and a sandbox; "npx mizan doctor" checks both):
 
-  ANTHROPIC_API_KEY=... npx mizan run --model anthropic/claude-sonnet-4-6 -v ${cases}
+  ANTHROPIC_API_KEY=... npx mizan run --model anthropic/claude-sonnet-4-6 -l crate -v ${cases}
 `);
 }

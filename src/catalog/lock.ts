@@ -25,6 +25,8 @@ const lockedSampleSchema = z.object({
   manifest: z.array(z.string()),
   /** The file beside the lock that is its `Cargo.lock`. */
   cargo_lock: innerPath,
+  /** What takes out of that file the packages that a smaller sample does not need. */
+  cargo_lock_changes: z.array(changeSchema).optional(),
   /** The release's files that it keeps. */
   files: z.record(z.string(), z.array(changeSchema)),
   labels: labelsSchema,
@@ -35,10 +37,12 @@ const lockSchema = z.object({
   format: formatVersion(LOCK_FORMAT),
   /** `digestOfRecipe` of the recipe that it was made from. */
   recipe: sha256Schema,
+  /** `digestOfReduction` of what the smaller samples were made from. */
+  reduction: sha256Schema.optional(),
   /** Cargo's name for the registry that has the releases. */
   source: z.string(),
   samples: z.array(lockedSampleSchema),
-  /** Patched samples that would still hold the bugs of these advisories. */
+  /** Patched samples that would still hold these advisories or cases. */
   left_out: z.array(z.object({ ...identity, holds: z.array(z.string()) })),
 });
 export type Lock = z.infer<typeof lockSchema>;

@@ -1,27 +1,16 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { concealManifest } from "../dataset/conceal-manifest.ts";
-import { labelsSchema } from "../dataset/index-file.ts";
-import { editFiles, followLabels } from "../dataset/labels.ts";
-import type { Level } from "../dataset/sample.ts";
-import { InputError } from "../platform/errors.ts";
+import { FailureError } from "../platform/errors.ts";
 import type { Files } from "../platform/files.ts";
-import { digestOfCrate } from "../rust/crate.ts";
-import { formatManifest, MANIFEST, readManifest } from "../rust/manifest.ts";
 import { resolveDependencies } from "../rust/registry.ts";
-import { CATALOG_LOCK_FILE, formatLock, LOCK_FORMAT, type Lock, type LockedSample } from "./lock.ts";
-import {
-  bugsIn,
-  caseIdsOf,
-  digestOfRecipe,
-  RECIPE_FILE,
-  type Recipe,
-  readRecipe,
-  type Side,
-} from "./recipe.ts";
-import { labelsOf } from "./recipe-labels.ts";
-import { editOf, replay, sourceOf } from "./replay.ts";
-import { planTwins, type TwinPlan } from "./twins.ts";
+import type { WorkspaceOptions } from "../rust/workspace.ts";
+import { CATALOG_LOCK_FILE, formatLock, LOCK_FORMAT, readLock } from "./lock.ts";
+import { addSample, lockSample } from "./locked-sample.ts";
+import { caseIdsOf, digestOfRecipe, RECIPE_FILE, readRecipe, type Side } from "./recipe.ts";
+import { digestOfReduction, reduceRecipe, type Samples, type Whole } from "./reduced-samples.ts";
+import { sourceOf } from "./replay.ts";
+import { planTwins } from "./twins.ts";
+import { readWitnesses } from "./witness.ts";
 
 /** The patched release has a file of its own only where it cannot share the other. */
 export const CARGO_LOCKS: Readonly<Record<Side, string>> = {
@@ -29,49 +18,32 @@ export const CARGO_LOCKS: Readonly<Record<Side, string>> = {
   patched: "patched.Cargo.lock",
 };
 
-function identityOf(recipe: Recipe, side: Side, level: Level) {
-  const number = caseIdsOf(recipe)[0]?.replace("vuln-", "");
-  return { id: `sample-${side === "vulnerable" ? 0 : 1}${number}-${level}`, level, side };
+export interface LockingOptions {
+  /** Where to compile. Without it, a recipe that has to be reduced is refused. */
+  readonly workspace?: WorkspaceOptions;
+  /** Reduce even if nothing that decides the result has changed. */
+  readonly afresh?: boolean;
+  readonly onProgress?: (text: string) => void;
 }
 
-function lockSample(
-  recipe: Recipe,
-  plan: TwinPlan,
-  cargoLock: { name: string; content: Buffer },
-): LockedSample {
-  const { side, release, files } = plan;
-  const identity = identityOf(recipe, side, "crate");
-  const cases = caseIdsOf(recipe);
-  const inRelease = labelsOf(bugsIn(recipe, side), release);
-  const hidden = [...inRelease.lines, ...inRelease.functions].find(({ file }) => !(file in files));
-  if (hidden)
-    throw new InputError(`${hidden.file} is labelled, but is no part of the library. Correct the recipe.`);
-  const edits = new Map(Object.entries(files).map(([file, changes]) => [file, changes.map(editOf)]));
-  const labelled = followLabels(
-    { ...identity, ...inRelease, path: identity.id, cases, vulnerable: side === "vulnerable" },
-    release,
-    editFiles(release, edits),
-  );
-  // Written as `conceal` writes it, so that concealing the sample changes no byte.
-  const reread = readManifest(new Map([[MANIFEST, formatManifest(plan.manifest)]]), identity.id);
-  const manifest = formatManifest(concealManifest(reread)).toString().trimEnd().split("\n");
-  return {
-    ...identity,
-    cases,
-    cwes: [...inRelease.cwes],
-    digest: digestOfCrate(replay({ files, manifest }, release, cargoLock.content)),
-    manifest,
-    cargo_lock: cargoLock.name,
-    files,
-    labels: labelsSchema.parse(labelled),
-  };
+/** The smaller samples of the folder's lock, if they were made from `inputs`. */
+function storedReduction(folder: string, inputs: string): Samples | undefined {
+  const file = path.join(folder, CATALOG_LOCK_FILE);
+  const lock = existsSync(file) ? readLock(file) : undefined;
+  const isReduced = ({ level }: { level: string }) => level !== "crate";
+  if (lock?.reduction !== inputs) return undefined;
+  return { samples: lock.samples.filter(isReduced), left_out: lock.left_out.filter(isReduced) };
 }
 
 /**
  * The generated files for the recipe in `folder`, whose releases are in the registry `source`.
  * Dependencies keep the versions that the folder's Cargo.lock files give them.
  */
-export async function lockRecipe(folder: string, source: string): Promise<Files> {
+export async function lockRecipe(
+  folder: string,
+  source: string,
+  options: LockingOptions = {},
+): Promise<Files> {
   const recipe = readRecipe(path.join(folder, RECIPE_FILE));
   const stored = (side: Side) => {
     const file = path.join(folder, CARGO_LOCKS[side]);
@@ -85,23 +57,36 @@ export async function lockRecipe(folder: string, source: string): Promise<Files>
   );
 
   const generated = new Map<string, Buffer>();
-  const lock: Lock = {
-    format: LOCK_FORMAT,
-    recipe: digestOfRecipe(recipe),
-    source,
-    samples: [],
-    left_out: [],
-  };
+  const wholes: Whole[] = [];
+  const crates: Samples = { samples: [], left_out: [] };
   for (const plan of plans) {
     const twins = generated.get(CARGO_LOCKS.vulnerable);
     const content = await resolveDependencies(plan.manifest, stored(plan.side) ?? twins);
-    const name = CARGO_LOCKS[twins?.equals(content) ? "vulnerable" : plan.side];
-    generated.set(name, content);
-    // Made even if it is left out, so that the recipe's lines in it are checked.
-    const sample = lockSample(recipe, plan, { name, content });
-    const holds = plan.side === "patched" ? bugsIn(recipe, "patched").map(({ id }) => id) : [];
-    if (holds.length > 0) lock.left_out.push({ ...identityOf(recipe, plan.side, "crate"), holds });
-    else lock.samples.push(sample);
+    const cargoLock = { name: CARGO_LOCKS[twins?.equals(content) ? "vulnerable" : plan.side], content };
+    generated.set(cargoLock.name, content);
+    const sample = lockSample(recipe, plan, { level: "crate", cases: caseIdsOf(recipe) }, cargoLock);
+    wholes.push({ plan, cargoLock, sample });
+    addSample(crates, sample);
   }
-  return generated.set(CATALOG_LOCK_FILE, Buffer.from(formatLock(lock)));
+
+  const { witnesses } = readWitnesses(folder);
+  const { workspace, afresh, onProgress = () => undefined } = options;
+  const reduction = digestOfReduction(recipe, crates.samples, witnesses);
+  const reduced =
+    (afresh ? undefined : storedReduction(folder, reduction)) ??
+    (workspace && (await reduceRecipe(recipe, wholes, witnesses, workspace, onProgress)));
+  if (!reduced) {
+    throw new FailureError(
+      `Its smaller samples are out of date. Run: npm run catalog:lock -- ${recipe.advisory}`,
+    );
+  }
+  const lock = formatLock({
+    format: LOCK_FORMAT,
+    recipe: digestOfRecipe(recipe),
+    reduction,
+    source,
+    samples: [...crates.samples, ...reduced.samples],
+    left_out: [...crates.left_out, ...reduced.left_out],
+  });
+  return generated.set(CATALOG_LOCK_FILE, Buffer.from(lock));
 }

@@ -28,16 +28,21 @@ export function editOf([start, end, text]: Change): Edit {
 
 /** The sample that a lock describes. It takes no parser and no compiler, so it is the same everywhere. */
 export function replay(
-  locked: Pick<LockedSample, "files" | "manifest">,
+  locked: Pick<LockedSample, "files" | "manifest" | "cargo_lock_changes">,
   release: Files,
   cargoLock: Buffer,
 ): Crate {
+  const changed = (content: Buffer, changes: readonly Change[] = []) =>
+    changes.length === 0
+      ? content
+      : Buffer.from(applyEdits(content.toString("utf8"), changes.map(editOf)).text);
   const kept = Object.entries(locked.files).map(([file, changes]): [string, Buffer] => {
     const content = release.get(file);
     if (!content) throw new RangeError(`the release has no ${file}`);
-    if (changes.length === 0) return [file, content];
-    return [file, Buffer.from(applyEdits(content.toString("utf8"), changes.map(editOf)).text)];
+    return [file, changed(content, changes)];
   });
   const manifest = Buffer.from(`${locked.manifest.join("\n")}\n`);
-  return standalone(new Map([[LOCK_FILE, cargoLock], [MANIFEST, manifest], ...kept]));
+  return standalone(
+    new Map([[LOCK_FILE, changed(cargoLock, locked.cargo_lock_changes)], [MANIFEST, manifest], ...kept]),
+  );
 }

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { InputError } from "../platform/errors.ts";
+import { turnedOn } from "../reduce/manifest.ts";
 import { BUILD_TABLES, type Dependency, type Manifest, platformsOf } from "../rust/manifest.ts";
 import type { Build } from "./recipe.ts";
 
@@ -29,17 +30,6 @@ export function requirementsOf(manifest: Manifest): Table<string | undefined> {
       typeof dependency === "string" ? dependency : dependency.version,
     ]),
   );
-}
-
-/** The features and optional dependencies that `wanted` turn on, themselves included. */
-function turnedOn(features: Table<string[]>, wanted: readonly string[]): Set<string> {
-  const names = new Set(wanted);
-  for (const name of names) {
-    for (const entry of features[name] ?? []) {
-      if (!entry.includes("?/")) names.add(entry.replace(/^dep:|\/.*/g, ""));
-    }
-  }
-  return names;
 }
 
 /**

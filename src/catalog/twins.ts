@@ -8,10 +8,11 @@ import { codeTokens, groupEnds } from "../rust/tokens.ts";
 import type { Change } from "./lock.ts";
 import type { Recipe, Side } from "./recipe.ts";
 import { confirmPlace } from "./recipe-labels.ts";
+import { editOf } from "./replay.ts";
 import { requirementsOf, sampleManifest } from "./sample-manifest.ts";
 import { unsharedComments } from "./twin-comments.ts";
 
-/** How a release becomes its crate-level sample. */
+/** How a release becomes a sample. */
 export interface TwinPlan {
   readonly side: Side;
   readonly release: Files;
@@ -35,7 +36,7 @@ function allowMissingDocs(source: string): Edit[] {
 }
 
 /** Deletions are joined, and a respelling inside one goes with it. */
-function changesOf(edits: readonly Edit[]): Change[] {
+export function changesOf(edits: readonly Edit[]): Change[] {
   const deleted = mergeSpans(edits.filter(({ respells }) => !respells));
   const respelled = edits.filter(
     (edit) => edit.respells && !deleted.some(({ start, end }) => start < edit.end && edit.start < end),
@@ -47,7 +48,7 @@ function changesOf(edits: readonly Edit[]): Change[] {
 }
 
 /** What happens to a release whether or not it has a twin. */
-function planAlone(recipe: Recipe, side: Side, release: Files) {
+function planAlone(recipe: Recipe, side: Side, release: Files): TwinPlan {
   const { kept, edits: concealing, manifest } = planConcealment(release, `the ${side} release`);
   const edits = new Map(kept.map((file) => [file, [...(concealing.get(file) ?? [])]]));
   const open = labelledTexts(release);
@@ -58,30 +59,42 @@ function planAlone(recipe: Recipe, side: Side, release: Files) {
     confirmPlace(place, source);
     edits.get(place.file)?.push(remove(withOwnLines(source.text, source.lines.span(place.line))));
   }
-  const twinOf = (file: string) => ({
-    source: (edits.has(file) && textOf(release, file)) || "",
-    edited: edits.get(file) ?? [],
+  const files = Object.fromEntries([...edits].map(([file, list]) => [file, changesOf(list)]));
+  return { side, release, manifest, files };
+}
+
+/** Drops each comment that only one of two twins would have. */
+export function withSharedComments(plans: readonly TwinPlan[]): TwinPlan[] {
+  const [one, other] = plans;
+  if (!one || !other) return [...plans];
+  const twinOf = ({ files, release }: TwinPlan, file: string) => ({
+    source: (file in files && textOf(release, file)) || "",
+    edited: files[file]?.map(editOf) ?? [],
   });
-  return { side, release, kept, code, edits, manifest, twinOf };
+  const code = Object.keys({ ...one.files, ...other.files }).filter((file) => file.endsWith(".rs"));
+  const unshared = new Map(
+    code.map((file) => [file, unsharedComments(twinOf(one, file), twinOf(other, file))]),
+  );
+  return plans.map((plan, at) => {
+    const files = Object.entries(plan.files).map(([file, changes]) => [
+      file,
+      changesOf([...changes.map(editOf), ...(unshared.get(file)?.[at] ?? []).map(remove)]),
+    ]);
+    return { ...plan, files: Object.fromEntries(files) };
+  });
 }
 
 /** Conceals both releases, and takes away the differences between them that are not changes to the code. */
 export function planTwins(recipe: Recipe, vulnerable: Files, patched?: Files): TwinPlan[] {
   const before = planAlone(recipe, "vulnerable", vulnerable);
   const after = patched && planAlone(recipe, "patched", patched);
-  if (after) {
-    for (const file of new Set([...before.code, ...after.code])) {
-      const [onlyBefore, onlyAfter] = unsharedComments(before.twinOf(file), after.twinOf(file));
-      before.edits.get(file)?.push(...onlyBefore.map(remove));
-      after.edits.get(file)?.push(...onlyAfter.map(remove));
-    }
-  }
   // The later release's requirements hold for both, unless the recipe says otherwise.
   const shared = { ...(after && requirementsOf(after.manifest)), ...recipe.patched?.dependencies };
-  return [before, after ?? []].flat().map(({ side, release, kept, edits, manifest }) => ({
-    side,
-    release,
-    manifest: sampleManifest(manifest, kept, recipe.build, { ...shared, ...recipe[side]?.dependencies }),
-    files: Object.fromEntries([...edits].map(([file, list]) => [file, changesOf(list)])),
-  }));
+  return withSharedComments([before, after ?? []].flat()).map((plan) => {
+    const requirements = { ...shared, ...recipe[plan.side]?.dependencies };
+    return {
+      ...plan,
+      manifest: sampleManifest(plan.manifest, Object.keys(plan.files), recipe.build, requirements),
+    };
+  });
 }

@@ -130,11 +130,13 @@ export function programsOf(witness: Witness, side: Side, holdsBug = side === "vu
   return [main, { witness, role: "control", source, args: [...args, "--cfg=control"], expected: "passes" }];
 }
 
+export function exportLines({ exports }: Witness): string[] {
+  return exports.map((item) => `\n#[doc(hidden)] pub use self::${item};\n`);
+}
+
 /** The sample as witnesses see it. Their `exports` go at the end of its `root` file, so no offset moves. */
 export function withExports(files: Files, root: string, witnesses: readonly Witness[]): Files {
-  const lines = [...new Set(witnesses.flatMap(({ exports }) => exports))].map(
-    (item) => `\n#[doc(hidden)] pub use self::${item};\n`,
-  );
+  const lines = [...new Set(witnesses.flatMap(exportLines))];
   const content = files.get(root);
   if (!content || lines.length === 0) return files;
   return new Map(files).set(root, Buffer.concat([content, Buffer.from(lines.join(""))]));

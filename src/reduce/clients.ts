@@ -6,6 +6,8 @@ export interface Client {
   readonly source: string;
   /** For rustc, apart from the file and the output. They name the library's metadata, not its archive. */
   readonly args: readonly string[];
+  /** Lines that the library's first file needs at its end, for the client to reach what is private. */
+  readonly additions: readonly string[];
   /** The compiler refuses it, and must go on refusing it for the same reasons. */
   readonly isRejected: boolean;
   /** Stands for it in errors. */

@@ -6,6 +6,7 @@ import { requireVacant } from "../dataset/folder.ts";
 import { unknownName } from "../platform/choices.ts";
 import { InputError } from "../platform/errors.ts";
 import { createFolder, type Files, textOf, writeFiles } from "../platform/files.ts";
+import { compiledCode } from "../rust/compiled-code.ts";
 import { Compiler } from "../rust/compiler.ts";
 import { rustFiles, standalone } from "../rust/crate.ts";
 import { applyEdits, type Edit, followSpan } from "../rust/edits.ts";
@@ -21,6 +22,7 @@ import {
 } from "../rust/manifest.ts";
 import { sourceFiles } from "../rust/modules.ts";
 import { loadParser } from "../rust/syntax.ts";
+import type { Span } from "../rust/tokens.ts";
 import type { Unit } from "../rust/units.ts";
 import { chooseBackend } from "../sandbox/backends.ts";
 import type { Backend } from "../sandbox/sandbox.ts";
@@ -36,7 +38,7 @@ import {
 import { type FeatureChoice, packageFolders, prunedManifest, selfContained } from "./manifest.ts";
 import { Outline } from "./outline.ts";
 import { Reducer } from "./reducer.ts";
-import { codeOn, type KeptLine, notCompiled, piecesOn, type ReducedLevel, rootsFor } from "./roots.ts";
+import { codeOn, compiledOn, type KeptLine, notCompiled, type ReducedLevel, rootsFor } from "./roots.ts";
 
 export const DEFAULT_BUDGET = 20;
 
@@ -148,7 +150,12 @@ async function reduceWith(
 ): Promise<Reduction> {
   const { level, folder, decoys: count = 0, seed = 0, budget = DEFAULT_BUDGET, onProgress } = options;
   const outline = new Outline(original, unitsFor(compiler.units, original, keep), await loadParser());
-  for (const kept of keep) piecesOn(outline, kept);
+  const whyNot = await compiledCode(original, compiler);
+  const starts = keep.map((kept) => compiledOn(outline, kept)[0] as Span);
+  for (const [at, kept] of keep.entries()) {
+    const cause = await whyNot(kept.file, starts[at] as Span);
+    if (cause) throw notCompiled(kept, cause);
+  }
   const reducer = await Reducer.open(compiler, outline, [], onProgress);
   const roots = (await rootsFor(reducer, keep))[level];
   const decoys = count > 0 ? pickDecoys(reducer.graph, decoyOrder(reducer.graph, seed), roots, count) : [];
@@ -169,10 +176,11 @@ async function reduceWith(
   const reduction = {
     output: folder,
     level,
-    kept: keep.map(({ file, line }) => {
-      const code = codeOn(original, { file, line }).find((span) => outline.isCompiled(file, span));
-      return { file, line: now(file, code?.start ?? 0), original_line: line };
-    }),
+    kept: keep.map(({ file, line }, at) => ({
+      file,
+      line: now(file, starts[at]?.start ?? 0),
+      original_line: line,
+    })),
     decoys: decoys.map(({ file, header, name }) => ({ file, line: now(file, header[0]?.start ?? 0), name })),
     files: [...files.keys()].sort(),
     code_lines: { before: sizeOf(original), after: sizeOf(files) },

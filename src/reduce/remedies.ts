@@ -9,7 +9,8 @@ const IMPLIED: readonly (readonly [RegExp, ...string[]])[] = [
   [/dereferenced/, "Deref"],
   [/move/, "Copy"],
   [/iterator/, "Iterator", "IntoIterator"],
-  [/`\?`/, "From"],
+  // With its impl gone, `T::from(x)` still finds the conversion of `T` to itself.
+  [/`\?`|mismatched/, "From"],
 ];
 const DEREFS = ["Deref", "DerefMut"];
 const UNNAMED = ["Index", "IndexMut", "Copy", "Iterator", "IntoIterator"];
@@ -52,17 +53,27 @@ function* remediesFor(
         graph.definersOf(name).filter(({ kind }) => kind === "alias"),
       );
       const isBlanket = subject && (!subject.type || subject.parameters.has(plainName(subject.type)));
-      const spelled = subject?.tokens
+      const given =
+        piece.kind === "call"
+          ? piece.tokens.filter(({ start }) => start > (piece.header.at(-1)?.start ?? 0))
+          : [];
+      const spelled = (subject?.tokens ?? given)
         .filter(({ kind }, at, all) => (kind === "word" || kind === "literal") && all[at + 1]?.text !== ":")
         .map(plainName)
-        .filter((word) => !subject.parameters.has(word) && !NOISE.includes(word));
+        .filter((word) => !subject?.parameters.has(word) && !NOISE.includes(word));
+      const hasType =
+        isBlanket || overlaps([...types, ...aliased.flatMap((alias) => [...wordsOf(alias)])], words);
+      const hasTrait = overlaps(traits, words) || members.has(missing);
       return {
         piece,
         isPossible: graph.premisesOf(piece).every((premise) => kept.has(premise)),
         isBlanket: Boolean(isBlanket),
-        isSpelledOut: spelled?.every((word) => words.has(word)) ?? false,
-        hasType: isBlanket || overlaps([...types, ...aliased.flatMap((alias) => [...wordsOf(alias)])], words),
-        hasTrait: overlaps(traits, words) || members.has(missing),
+        isSpelledOut:
+          spelled.length > 0 &&
+          spelled.every((word) => words.has(word)) &&
+          (subject !== undefined || (hasType && hasTrait)),
+        hasType,
+        hasTrait,
         hasMember: overlaps(members, words),
         hasRival: [...traits].some((trait) => [...types].some((type) => implemented.has(`${trait} ${type}`))),
         implements: (names: readonly string[]) => names.some((name) => traits.has(name)),

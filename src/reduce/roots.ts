@@ -38,12 +38,16 @@ export function notCompiled({ file, line }: KeptLine, cause: string): InputError
   return new InputError(`${file}:${line} is not compiled: ${cause}.`);
 }
 
+/** The code on a line that `cfg` leaves on. A line without any is refused. */
+export function compiledOn(outline: Outline, kept: KeptLine): Span[] {
+  const code = codeOn(outline.files, kept).filter((span) => outline.isCompiled(kept.file, span));
+  if (code.length > 0) return code;
+  throw notCompiled(kept, "a cfg or test attribute switches it off. If it needs a feature, turn that on");
+}
+
 /** The pieces that have code on a line. A line of an impl's or a module's own stands for all between its braces. */
 export function piecesOn(outline: Outline, kept: KeptLine): Piece[] {
-  const code = codeOn(outline.files, kept).filter((span) => outline.isCompiled(kept.file, span));
-  if (code.length === 0) {
-    throw notCompiled(kept, "a cfg or test attribute switches it off. If it needs a feature, turn that on");
-  }
+  const code = compiledOn(outline, kept);
   const found = [...new Set(code.flatMap(({ start }) => outline.pieceAt(kept.file, start) ?? []))];
   const narrow = found.filter((piece) => isItem(piece) || isImport(piece));
   const compiled = new Set(outline.pieces);
@@ -62,19 +66,11 @@ async function expanderOf(
 ): Promise<Piece[]> {
   const source = textOf(outline.files, kept.file) ?? "";
   const at = codeOn(outline.files, kept)[0]?.start ?? 0;
-  const isInBody =
-    at >
-      (macro.tokens[macro.tokens.findIndex(({ start }) => start === macro.header.at(-1)?.start) + 1]?.start ??
-        0) && at < (macro.tokens.findLast(({ text }) => text !== ";")?.start ?? 0);
-  if (macro.kind === "call" && !isInBody) return [];
   const marked = new Map(outline.files).set(
     kept.file,
     Buffer.from(`${source.slice(0, at)}~${source.slice(at)}`),
   );
   const errors = (await trials.diagnose(marked, ["--cap-lints=allow"])).filter(isError);
-  if (errors.length === 0)
-    throw notCompiled(kept, "it is in a macro, and no code that is compiled expands it");
-  if (macro.kind === "call") return [];
   const pointedAt = errors.flatMap(allSpans).flatMap(({ file_name: file, byte_start }) => {
     const offset = offsetFinder(textOf(marked, file) ?? "")(byte_start);
     return outline.pieceAt(file, file === kept.file && offset > at ? offset - 1 : offset) ?? [];
@@ -98,7 +94,7 @@ export async function rootsFor(
   const roots: Piece[] = [];
   for (const kept of lines) {
     for (const piece of piecesOn(outline, kept)) {
-      const isMacro = piece.file === kept.file && (piece.kind === "macro" || piece.kind === "call");
+      const isMacro = piece.file === kept.file && piece.kind === "macro";
       roots.push(piece, ...(isMacro ? await expanderOf(reducer, piece, kept) : []));
     }
   }

@@ -85,11 +85,15 @@ export class Trials {
     return trials;
   }
 
-  withClients(files: Files): Files {
-    const sources = [...this.clientUnits].map(
-      ([{ source }, { root }]) => [root, Buffer.from(source)] as const,
-    );
-    return new Map([...files, ...sources]);
+  /** The crate as it is compiled for some clients. */
+  withClients(files: Files, clients: readonly Client[] = [...this.clientUnits.keys()]): Files {
+    const shown = new Map(files);
+    for (const [{ source }, { root }] of this.clientUnits) shown.set(root, Buffer.from(source));
+    const additions = [...new Set(clients.flatMap((client) => client.additions))].join("");
+    for (const { root, isLibrary } of this.outline.units) {
+      if (isLibrary && additions) shown.set(root, Buffer.from(textOf(files, root) + additions));
+    }
+    return shown;
   }
 
   async #compile(unit: Unit) {
@@ -112,7 +116,7 @@ export class Trials {
   }
 
   async #judge(files: Files, units: readonly Unit[]): Promise<Verdict> {
-    await this.compiler.show(this.withClients(files));
+    await this.compiler.show(files);
     const importsOf = ({ spans }: Diagnostic) =>
       spans
         .filter((span) => span.is_primary && !span.expansion)
@@ -150,7 +154,7 @@ export class Trials {
   }
 
   async verdictOn(present: ReadonlySet<Piece>, clients: readonly Client[]): Promise<Verdict> {
-    const files = this.outline.blanked(present);
+    const files = this.withClients(this.outline.blanked(present), clients);
     const units = [...this.outline.units, ...clients.flatMap((client) => this.clientUnits.get(client) ?? [])];
     const key = [digestOfFiles(files), ...units.map(({ root }) => root)].join();
     const verdict = this.#verdicts.get(key) ?? (await this.#judge(files, units));
@@ -160,7 +164,7 @@ export class Trials {
 
   /** What the compiler says of the crate's own targets, up to the first that fails. */
   async diagnose(files: Files, flags: readonly string[]): Promise<Diagnostic[]> {
-    await this.compiler.show(this.withClients(files));
+    await this.compiler.show(this.withClients(files, []));
     const found: Diagnostic[] = [];
     for (const unit of this.outline.units) {
       const { succeeded, diagnostics } = await this.compiler.compile(unit, flags);

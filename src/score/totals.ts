@@ -55,7 +55,11 @@ export function groupRows<T>(rows: readonly T[], keysOf: (row: T) => readonly st
   return groups;
 }
 
-/** Twins: two samples of one case and level with opposite verdicts, once however many cases they share. */
+/**
+ * Twins: two samples of one case and level with opposite verdicts, once however many cases they share.
+ * A case may survive in a sample that was cut for another, so one that has a twin with the very same
+ * cases has no other.
+ */
 export function twinsIn<T extends Pick<Row, "sample" | "cases" | "level" | "vulnerable" | "epoch">>(
   rows: readonly T[],
 ): [vulnerable: T, patched: T][] {
@@ -69,7 +73,9 @@ export function twinsIn<T extends Pick<Row, "sample" | "cases" | "level" | "vuln
       }
     }
   }
-  return [...twins.values()];
+  const isExact = ([a, b]: [T, T]) => a.cases.toSorted().join() === b.cases.toSorted().join();
+  const matched = new Set([...twins.values()].filter(isExact).flat());
+  return [...twins.values()].filter((pair) => isExact(pair) || !pair.some((row) => matched.has(row)));
 }
 
 export function totalsOf(rows: readonly Row[]): Totals {

@@ -10,11 +10,12 @@ import {
   readEntries,
 } from "../../src/catalog/catalog.ts";
 import { lockRecipe } from "../../src/catalog/locking.ts";
-import { bugsIn, hashOfLine } from "../../src/catalog/recipe.ts";
+import { confirmLabelsPlaced } from "../../src/catalog/verify-labels.ts";
 import { ADVISORY_ID, conceal } from "../../src/dataset/conceal.ts";
 import { labelledTexts } from "../../src/dataset/labels.ts";
 import { textOf, writeFiles } from "../../src/platform/files.ts";
 import { digestOfCrate, rustFiles, standalone } from "../../src/rust/crate.ts";
+import { itemsOf } from "../../src/rust/items.ts";
 import { defaultRegistry, releaseFiles } from "../../src/rust/registry.ts";
 import { tokenize } from "../../src/rust/tokens.ts";
 import { scratch } from "../support/scratch.ts";
@@ -62,45 +63,58 @@ describe.each(entries.map((entry) => [entry.recipe.crate, entry]))("%s", (_, { f
   });
 
   test("its labels are on the code that the recipe names", () => {
-    const [{ sample, crate }] = samples();
-    const open = labelledTexts(crate.files);
-    for (const { file, line, hash } of bugsIn(recipe, "vulnerable").flatMap((bug) => bug.lines)) {
-      const label = sample.lines.find(({ id }) => id === `${file}:${line}`);
-      expect(hashOfLine(open(file).lines.textOf(label.line))).toBe(hash);
-    }
-    for (const label of sample.functions) {
-      expect(
-        open(label.file)
-          .itemsOf(label)
-          .map(({ signature }) => signature),
-      ).toEqual([label.signature]);
+    for (const one of samples().filter(({ sample }) => sample.vulnerable)) {
+      const open = labelledTexts(one.crate.files);
+      confirmLabelsPlaced(recipe, one);
+      for (const label of one.sample.functions) {
+        expect(
+          open(label.file)
+            .itemsOf(label)
+            .map(({ signature }) => signature),
+        ).toEqual([label.signature]);
+      }
     }
   });
 
   test("its twins have the same comments", () => {
-    const comments = samples().map(({ crate: { files } }) =>
+    const commentsOf = ({ crate: { files } }) =>
       rustFiles(files).flatMap((file) =>
         tokenize(textOf(files, file))
           .filter(({ kind }) => kind === "comment")
           .map(({ text }) => `${file} ${text.trimEnd()}`),
-      ),
-    );
-    expect(comments[0].length).toBeGreaterThan(0);
-    expect(comments.at(-1)).toEqual(comments[0]);
+      );
+    expect(commentsOf(samples()[0]).length).toBeGreaterThan(0);
+    for (const patched of samples().filter(({ sample }) => !sample.vulnerable))
+      expect(commentsOf(patched)).toEqual(commentsOf(loaded.get(patched.sample.id.replace("-1", "-0"))));
   });
 
-  test("locking it again gives the stored files", async () => {
+  test("a smaller sample has its crate's functions byte for byte, but for comments that its twin lacks", () => {
+    const functionsOf = ({ crate: { files } }) =>
+      rustFiles(files).flatMap((file) => {
+        const source = textOf(files, file);
+        return itemsOf(source).flatMap(({ kind, start, end }) =>
+          kind === "fn" ? `${file} ${source.slice(start, end).replace(/\s*\/\/.*/g, "")}` : [],
+        );
+      });
+    const whole = functionsOf(samples()[0]);
+    for (const one of samples().filter(({ sample }) => sample.vulnerable && sample.level !== "crate")) {
+      expect(whole).toEqual(expect.arrayContaining(functionsOf(one)));
+      expect(functionsOf(one).length).toBeLessThan(whole.length);
+    }
+  });
+
+  test("locking it again gives the stored files, without a compiler", async () => {
     for (const [name, content] of await lockRecipe(folder, lock.source)) {
       expect(content.toString()).toBe(readFileSync(path.join(folder, name), "utf8"));
     }
   });
 });
 
-test.each(["00015", "10015", "00029", "10029", "00041", "10008"])(
-  "a plain cargo check passes on sample-%s-crate",
-  async (number) => {
+test.each(["00015-crate", "10015-crate", "00029-crate", "10029-crate", "00041-function", "10008-crate"])(
+  "a plain cargo check passes on sample-%s",
+  async (name) => {
     const cwd = scratch();
-    const { files } = loaded.get(`sample-${number}-crate`).crate;
+    const { files } = loaded.get(`sample-${name}`).crate;
     writeFiles(cwd, files);
     const { stderr } = await execa("cargo", ["check"], {
       cwd,

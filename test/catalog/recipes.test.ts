@@ -54,7 +54,7 @@ test("a label that several cases share appears once, and an unlabelled function 
 test("the quick cases are from eight crates, each with a twin and no system library", () => {
   const samples = catalog.samples.filter(({ cases }) => cases.some((id) => QUICK_CASES.includes(id)));
   expect(new Set(QUICK_CASES.map((id) => catalog.cases.get(id).crate)).size).toBe(8);
-  expect(samples.filter(({ vulnerable }) => !vulnerable)).toHaveLength(8);
+  expect(samples.filter(({ vulnerable, level }) => !vulnerable && level === "crate")).toHaveLength(8);
   expect(samples.filter(({ extra }) => extra.system_libraries)).toEqual([]);
 });
 
@@ -119,8 +119,12 @@ describe.each(entries.map((entry) => [entry.recipe.advisory, entry]))(
 );
 
 test("twins share a manifest, except where upstream changed what it builds with", () => {
-  const differing = entries.filter(
-    ({ lock: { samples } }) => new Set(samples.map(({ manifest }) => manifest.join())).size > 1,
+  const differing = entries.filter(({ lock: { samples } }) =>
+    samples.some((one) =>
+      samples.some(
+        (other) => one.id.slice(8) === other.id.slice(8) && one.manifest.join() !== other.manifest.join(),
+      ),
+    ),
   );
   expect(differing.map(({ recipe }) => recipe.crate).sort()).toEqual([
     "mp3-metadata",

@@ -123,7 +123,7 @@ describe("bad input", () => {
     ["src/macro.rs", 1, /Unknown file "src\/macro.rs". Choose from: src\/macros.rs/],
     ["src/lib.rs", 11, /src\/lib.rs:11 is not compiled: a cfg/],
     ["src/extra.rs", 2, /src\/extra.rs:2 is not compiled.*--features/],
-    ["src/macros.rs", 4, /src\/macros.rs:4 is not compiled: it is in a macro/],
+    ["src/macros.rs", 4, /src\/macros.rs:4 is not compiled: no macro expands it/],
   ])("%s:%i is refused, and nothing is written", async (file, line, message) => {
     const folder = fresh();
     const refusal = reduce({ crate, keep: [{ file, line }], level: "function", folder });

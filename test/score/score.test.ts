@@ -53,6 +53,13 @@ test("twins count once however many cases they hold, and only within a level", (
   expect(scoreRows(rows, "blind").pair).toEqual({ correct: 1, total: 2, accuracy: 0.5 });
 });
 
+test("a case that survives in another's sample makes no pair across the two", () => {
+  const rows = [["a"], ["b", "a"]].flatMap((cases) =>
+    [true, false].map((vulnerable) => row(`${cases} ${vulnerable}`, { cases, vulnerable })),
+  );
+  expect(scoreRows([...rows, row("alone", { cases: ["c", "a"] })], "blind").pair.total).toBe(2);
+});
+
 test("intervals are over crates: copies of a sample don't narrow them, and order doesn't move them", () => {
   const rows = (copies) =>
     Array.from({ length: 20 * copies }, (_, at) =>
