@@ -2,7 +2,6 @@
 
 import json
 import sys
-from pathlib import Path
 
 
 def parquet(file, folder):
@@ -66,7 +65,7 @@ def write_log(file, folder):
     import pyarrow.parquet as pq
     from inspect_ai import Task, eval
     from inspect_ai.dataset import Sample
-    from inspect_ai.model import ModelOutput, get_model
+    from inspect_ai.model import ModelOutput, ModelUsage, get_model
     from inspect_ai.scorer import Score, accuracy, scorer
 
     rows = {row["sample_id"]: row for row in pq.read_table(file).to_pylist(maps_as_pydicts="strict")}
@@ -76,7 +75,10 @@ def write_log(file, folder):
         if row is next(iter(rows.values())):
             raise RuntimeError("the provider is down")
         fields = ["is_vulnerable", "cwe_type", "vulnerable_functions", "vulnerable_lines"]
-        return ModelOutput.from_content("mock", json.dumps({name: row[name] for name in fields}))
+        output = ModelOutput.from_content("mock", json.dumps({name: row[name] for name in fields}))
+        # Without this, Inspect downloads a tokenizer to count with.
+        output.usage = ModelUsage(input_tokens=100, output_tokens=10, total_tokens=110)
+        return output
 
     @scorer(metrics=[accuracy()])
     def rustmizan_scorer():
@@ -93,7 +95,7 @@ def write_log(file, folder):
     model = get_model("mockllm/model", custom_outputs=reply)
     task = Task(dataset=samples, scorer=rustmizan_scorer())
     [log] = eval(task, model=model, log_dir=folder, fail_on_error=False, display="none")
-    return {"file": str(Path(log.location))}
+    return {"file": log.location}
 
 
 if __name__ == "__main__":
