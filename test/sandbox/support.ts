@@ -30,8 +30,8 @@ export async function open(backend, { limits = {}, ...plan } = {}) {
 export async function openWithAnswer(backend, plan) {
   const sandbox = await open(backend, plan);
   await sandbox.sh("echo {} > results.json");
-  const expectIntact = async () => {
-    expect(await sandbox.sh("echo alive")).toEqual({
+  const expectIntact = async (after) => {
+    expect(await sandbox.sh("echo alive"), after).toEqual({
       exitCode: 0,
       stdout: "alive\n",
       stderr: "",

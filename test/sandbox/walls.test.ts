@@ -112,7 +112,7 @@ describe.each(WALLED)("the limits under %s", (backend) => {
 });
 
 describe.each(WALLED)("a careless command under %s", (backend) => {
-  it.each([
+  const scripts = [
     "kill -9 -1",
     "kill -9 0",
     "kill -STOP $$",
@@ -121,10 +121,14 @@ describe.each(WALLED)("a careless command under %s", (backend) => {
     "for signal in 1 2 3 11 13 14 15 19 20; do kill -$signal $PPID; sleep 0.01; done",
     "rm -rf /tmp/* /tmp/.[!.]*; chmod 000 /tmp /work /dev/stdout",
     "exec >&- 2>&-",
-  ])("leaves the sandbox working: %s", async (script) => {
+  ];
+
+  it("leaves the sandbox working", async () => {
     const { sh, expectIntact } = await openWithAnswer(backend);
-    expect((await sh(ONLY_INSIDE + script, { timeoutMs: 2000 })).exitCode).not.toBe(99);
-    await expectIntact();
+    for (const script of scripts) {
+      expect((await sh(ONLY_INSIDE + script, { timeoutMs: 2000 })).exitCode, script).not.toBe(99);
+      await expectIntact(script);
+    }
   });
 
   it("cannot speak for the supervisor through a stray descriptor", async () => {
