@@ -5,6 +5,7 @@ import type { Figure } from "./measure.ts";
 const PARTS: Record<string, () => Promise<{ bench(): AsyncIterable<Figure> }>> = {
   "start-up": () => import("./start-up.ts"),
   mutate: () => import("./mutate.ts"),
+  harness: () => import("./harness.ts"),
 };
 
 const named = process.argv.slice(2).map((name) => choose("part", name, Object.keys(PARTS)));

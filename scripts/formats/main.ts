@@ -1,34 +1,17 @@
 // Checks Parquet files and Inspect logs, both ways, against the real pyarrow and inspect-ai.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import path from "node:path";
-import { text } from "node:stream/consumers";
 import { execa } from "execa";
 import { z } from "zod";
 import { loadEach } from "../../src/dataset/folder.ts";
 import { digestOfDataset } from "../../src/dataset/open.ts";
 import { labelRowOf } from "../../src/dataset/rows.ts";
 import * as mizan from "../../src/index.ts";
-import { cacheRoot } from "../../src/platform/cache.ts";
-import { sha256 } from "../../src/platform/digest.ts";
 import { sortedEntries, withScratchFolder } from "../../src/platform/files.ts";
+import { PEERS, pythonWith } from "../python.ts";
+import { scriptedModel } from "../scripted-model.ts";
 
-const REQUIREMENTS = path.join(import.meta.dirname, "requirements.txt");
-const environment = path.join(cacheRoot(), "python", sha256(readFileSync(REQUIREMENTS)).slice(0, 16));
-const python = path.join(environment, "bin", "python");
-
-/** In place, because a virtual environment does not survive a rename. */
-async function install(): Promise<void> {
-  const done = path.join(environment, "installed");
-  if (existsSync(done)) return;
-  console.log(`Installing pyarrow and inspect-ai into ${environment}`);
-  await execa("python3", ["-m", "venv", environment], { stdio: "inherit" });
-  await execa(python, ["-m", "pip", "install", "--quiet", "-r", REQUIREMENTS], { stdio: "inherit" });
-  writeFileSync(done, "");
-}
+const python = await pythonWith(PEERS);
 
 async function peer<T>(schema: z.ZodType<T>, ...args: string[]): Promise<T> {
   const { stdout } = await execa(python, [path.join(import.meta.dirname, "peer.py"), ...args]);
@@ -66,31 +49,11 @@ async function checkParquet(dataset: mizan.Dataset, file: string): Promise<strin
   return plain;
 }
 
-/** A model that answers with one command, and then ends. */
-function scriptedModel(answer: mizan.Answer) {
-  const command = `cat > results.json <<'END'\n${JSON.stringify(answer)}\nEND`;
-  const call = {
-    id: "call-1",
-    type: "function",
-    function: { name: "bash", arguments: JSON.stringify({ command }) },
-  };
-  return createServer(async (request, response) => {
-    const message = (await text(request)).includes(call.id)
-      ? { content: "Done." }
-      : { content: "Answering.", tool_calls: [call] };
-    const choices = [{ index: 0, message: { role: "assistant", ...message }, finish_reason: "stop" }];
-    response.setHeader("content-type", "application/json");
-    response.end(JSON.stringify({ choices, usage: { prompt_tokens: 100, completion_tokens: 10 } }));
-  }).listen(0, "127.0.0.1");
-}
-
 async function checkExport(dataset: string, answer: mizan.Answer, scratch: string): Promise<void> {
   const [folder, copy] = [path.join(scratch, "run"), path.join(scratch, "copy.eval")];
-  const server = scriptedModel(answer);
-  await once(server, "listening");
-  const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  const server = await scriptedModel([`cat > results.json <<'END'\n${JSON.stringify(answer)}\nEND`]);
   const { results } = await mizan
-    .run({ dataset, models: ["openai-compatible/scripted"], baseUrl, folder })
+    .run({ dataset, models: ["openai-compatible/scripted"], baseUrl: server.baseUrl, folder })
     .finally(() => server.close());
   const totalsUnder = async (protocol: mizan.Protocol) => {
     const score = (await mizan.scoreRun(folder, protocol)).results[0]?.score;
@@ -130,7 +93,6 @@ async function checkImport(plain: string, samples: number, scratch: string): Pro
   );
 }
 
-await install();
 await withScratchFolder(async (scratch) => {
   const dataset = mizan.select(mizan.openCatalog(), { cases: ["vuln-0011", "vuln-0014"], levels: ["crate"] });
   const [file, vulnerable] = [

@@ -1,0 +1,20 @@
+import { existsSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { execa } from "execa";
+import { cacheRoot } from "../src/platform/cache.ts";
+import { digestOfJson } from "../src/platform/digest.ts";
+
+/** What the checks of formats and the benchmark compare mizan with. */
+export const PEERS = ["inspect-ai==0.3.298", "pyarrow==27.0.0", "openai==3.76.1"];
+
+/** The Python of a cached virtual environment. It is made in place, because one does not survive a rename. */
+export async function pythonWith(requirements: readonly string[]): Promise<string> {
+  const environment = path.join(cacheRoot(), "python", digestOfJson(requirements).slice(0, 16));
+  const [python, done] = [path.join(environment, "bin", "python"), path.join(environment, "installed")];
+  if (existsSync(done)) return python;
+  console.error(`Installing ${requirements.join(", ")} into ${environment}`);
+  await execa("python3", ["-m", "venv", environment], { stdio: "inherit" });
+  await execa(python, ["-m", "pip", "install", "--quiet", ...requirements], { stdio: "inherit" });
+  writeFileSync(done, "");
+  return python;
+}
