@@ -3,7 +3,8 @@ import { type Files, textOf } from "../platform/files.ts";
 import { isError } from "../rust/compiler.ts";
 import { allSpans, offsetFinder } from "../rust/diagnostic-spans.ts";
 import { Lines } from "../rust/lines.ts";
-import { codeTokens, type Span } from "../rust/tokens.ts";
+import { macroGroups, macroRules } from "../rust/macro-groups.ts";
+import { codeTokens, groupEnds, type Span } from "../rust/tokens.ts";
 import { macrosCalled } from "./offers.ts";
 import type { Outline } from "./outline.ts";
 import { isImport, isItem, type Piece, withDescendants } from "./pieces.ts";
@@ -55,6 +56,22 @@ export function piecesOn(outline: Outline, kept: KeptLine): Piece[] {
   return (narrow.length > 0 ? narrow : whole).filter((piece) => compiled.has(piece));
 }
 
+/** The place in a rule's body that stands for a line of the rule. A line outside all rules has none. */
+function placeInRule({ tokens }: Piece, code: readonly Span[]): number | undefined {
+  const endOf = groupEnds(tokens);
+  const startOf = (at: number) => tokens[at]?.start ?? 0;
+  const [rule] = macroGroups(tokens, endOf)
+    .filter(({ isDefinition }) => isDefinition)
+    .slice(0, 1)
+    .flatMap((group) => macroRules(tokens, endOf, group))
+    .filter(({ matcher, body }) =>
+      code.some(({ start }) => startOf(matcher) <= start && start <= startOf(endOf(body))),
+    );
+  if (!rule) return undefined;
+  const inBody = tokens.slice(rule.body + 1, endOf(rule.body) + 1);
+  return (inBody.find(({ start }) => code.some((span) => span.start === start)) ?? inBody[0])?.start;
+}
+
 /**
  * Code in a macro is compiled only where it is expanded. A stray token on the line shows where that is,
  * and one such call has to stay with it.
@@ -65,16 +82,20 @@ async function expanderOf(
   kept: KeptLine,
 ): Promise<Piece[]> {
   const source = textOf(outline.files, kept.file) ?? "";
-  const at = codeOn(outline.files, kept)[0]?.start ?? 0;
-  const marked = new Map(outline.files).set(
-    kept.file,
-    Buffer.from(`${source.slice(0, at)}~${source.slice(at)}`),
-  );
-  const errors = (await trials.diagnose(marked, ["--cap-lints=allow"])).filter(isError);
-  const pointedAt = errors.flatMap(allSpans).flatMap(({ file_name: file, byte_start }) => {
-    const offset = offsetFinder(textOf(marked, file) ?? "")(byte_start);
-    return outline.pieceAt(file, file === kept.file && offset > at ? offset - 1 : offset) ?? [];
-  });
+  const at = placeInRule(macro, codeOn(outline.files, kept));
+  let pointedAt: Piece[] = [];
+  if (at !== undefined) {
+    const marked = new Map(outline.files).set(
+      kept.file,
+      Buffer.from(`${source.slice(0, at)}~${source.slice(at)}`),
+    );
+    const errors = (await trials.diagnose(marked, ["--cap-lints=allow"])).filter(isError);
+    if (errors.length === 0) throw notCompiled(kept, "no macro expands it");
+    pointedAt = errors.flatMap(allSpans).flatMap(({ file_name: file, byte_start }) => {
+      const offset = offsetFinder(textOf(marked, file) ?? "")(byte_start);
+      return outline.pieceAt(file, file === kept.file && offset > at ? offset - 1 : offset) ?? [];
+    });
+  }
   const isCaller = (piece: Piece) => isItem(piece) && piece.kind !== "macro";
   const callers = pointedAt.some(isCaller)
     ? pointedAt.filter(isCaller)

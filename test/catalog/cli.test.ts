@@ -11,7 +11,7 @@ test("list has the 42 cases", async () => {
     advisory: "RUSTSEC-2020-0034",
     crate: "arr",
     date: "2020-08-25",
-    levels: ["crate", "function"],
+    levels: ["crate", "file", "function"],
     witness: "compile-fail",
   });
 });

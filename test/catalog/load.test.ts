@@ -96,10 +96,12 @@ describe.each(entries.map((entry) => [entry.recipe.crate, entry]))("%s", (_, { f
           kind === "fn" ? `${file} ${source.slice(start, end).replace(/\s*\/\/.*/g, "")}` : [],
         );
       });
+    const sizeOf = ({ crate: { files } }) =>
+      rustFiles(files).reduce((sum, file) => sum + files.get(file).length, 0);
     const whole = functionsOf(samples()[0]);
     for (const one of samples().filter(({ sample }) => sample.vulnerable && sample.level !== "crate")) {
       expect(whole).toEqual(expect.arrayContaining(functionsOf(one)));
-      expect(functionsOf(one).length).toBeLessThan(whole.length);
+      expect(sizeOf(one)).toBeLessThan(sizeOf(samples()[0]));
     }
   });
 

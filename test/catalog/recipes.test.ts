@@ -65,7 +65,7 @@ describe.each(entries.map((entry) => [entry.recipe.advisory, entry]))(
       expect(path.basename(folder)).toBe(advisory);
       expect(
         readdirSync(folder).filter(
-          (name) => !/^(recipe\.toml|lock\.json|(patched\.)?Cargo\.lock)$/.test(name),
+          (name) => !/^(recipe\.toml|lock\.json|witnesses(\.toml)?|(patched\.)?Cargo\.lock)$/.test(name),
         ),
       ).toEqual([]);
       const inserted = lock.samples
