@@ -74,6 +74,8 @@ export class Progress {
           : `Making ${event.total} attempts in ${event.folder}.`,
       );
       if (this.#live) this.#timer = setInterval(() => this.#draw(this.#status()), 200).unref();
+    } else if (event.kind === "spent") {
+      this.#spent = event.spent;
     } else if (event.kind === "step") {
       const { step, key } = event;
       if (step.kind === "reply") this.#spent = addSpending(this.#spent, step);

@@ -123,6 +123,7 @@ export function addRunFlags(command: Command): Command {
       "attempts at once (default: 8 with a model, else one a core; fewer if memory is short)",
       wholeNumber(1, 1024),
     )
+    .option("--queue <url>", "have the workers of this Valkey or Redis server make the attempts")
     .option("--sandbox <name>", `${BACKENDS.join(", ")} (default: the first that works)`, parseBackend)
     .option("--toolchain <name>", "a rustup toolchain (default: the rustc on the PATH)")
     .option("-o, --output <folder>", "the run's folder (default: under runs/, named after the settings)")

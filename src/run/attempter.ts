@@ -1,10 +1,11 @@
 import type { Crate } from "../rust/crate.ts";
 import { checkCrate } from "../rust/first-build.ts";
 import type { Mount } from "../sandbox/sandbox.ts";
-import { tryOnce } from "./attempt.ts";
+import { type Oversight, tryOnce } from "./attempt.ts";
 import type { Field } from "./entrants.ts";
 import { type Machine, openOn } from "./machine.ts";
 import type { Attempter } from "./schedule.ts";
+import type { Entrant, Settings } from "./settings.ts";
 import type { RunStore } from "./store.ts";
 
 function firstError(errors: string): string {
@@ -12,20 +13,26 @@ function firstError(errors: string): string {
   return (lines.find((line) => line.startsWith("error")) ?? lines[0] ?? "cargo check failed").slice(0, 300);
 }
 
+/** `place` is any name for the crate, under which its build is checked only once. */
+export type CrateAttempter = (
+  entrant: Entrant,
+  crate: Crate,
+  place: string,
+  oversight: Oversight,
+) => ReturnType<Attempter>;
+
 /** Makes attempts in this process. `machine` is absent when the agents only read. */
-export function localAttempter(store: RunStore, field: Field, machine: Machine | undefined): Attempter {
-  const { prompt, protocol, limits, mounts } = store.header.settings;
+export function crateAttempter(
+  { prompt, protocol, limits, mounts }: Pick<Settings, "prompt" | "protocol" | "limits" | "mounts">,
+  field: Field,
+  machine: Machine | undefined,
+): CrateAttempter {
   const buildErrors = new Map<string, Promise<string | undefined>>();
 
-  return async (key, oversight) => {
-    const dataset = store.split(key.split);
-    const sample = dataset.samples.find(({ id }) => id === key.sample);
-    if (!sample) throw new Error(`${key.sample} is not in the ${key.split} split`);
-    const crate = await dataset.load(sample);
+  return async (entrant, crate, place, oversight) => {
     let buildError: string | undefined;
 
     const checkOnce = ({ backend, toolchain }: Machine) => {
-      const place = `${key.split}/${key.sample}`;
       const check =
         buildErrors.get(place) ??
         checkCrate(crate, { backend, toolchain }).then(({ builds, errors }) =>
@@ -36,11 +43,11 @@ export function localAttempter(store: RunStore, field: Field, machine: Machine |
       return check;
     };
     const openSandbox = async (_: Crate, extraMounts?: readonly Mount[]) => {
-      if (!machine) throw new Error(`${key.agent} asked for a sandbox although it only reads`);
+      if (!machine) throw new Error(`${entrant.agent} asked for a sandbox although it only reads`);
       if (!machine.builds(crate)) buildError = await checkOnce(machine);
       return openOn(machine, crate, limits, extraMounts);
     };
-    const tried = await tryOnce(field.agentOf(key), crate, {
+    const tried = await tryOnce(field.agentOf(entrant), crate, {
       prompt,
       protocol,
       limits,
@@ -50,4 +57,10 @@ export function localAttempter(store: RunStore, field: Field, machine: Machine |
     });
     return { ...tried, buildError };
   };
+}
+
+export function localAttempter(store: RunStore, field: Field, machine: Machine | undefined): Attempter {
+  const attempt = crateAttempter(store.header.settings, field, machine);
+  return async (key, oversight) =>
+    attempt(key, await store.crateOf(key), `${key.split}/${key.sample}`, oversight);
 }

@@ -55,7 +55,10 @@ const memoryMb = () =>
 
 /** A model's attempt mostly waits, and any other keeps a core busy. A sandbox may hold its disk in memory too. */
 export function defaultConcurrency(
-  { lineup, settings: { limits, entrants } }: Plan,
+  {
+    lineup,
+    settings: { limits, entrants },
+  }: { lineup: Pick<Plan["lineup"], "entries">; settings: Pick<Plan["settings"], "limits" | "entrants"> },
   machineMb = memoryMb(),
 ): { readonly concurrency: number; readonly note?: string } {
   const wanted = entrants.some(({ model }) => model) ? WITH_A_MODEL : availableParallelism();

@@ -31,12 +31,12 @@ function secretIn(folder: string): string | undefined {
 /** Refuses a folder through which an agent could find an answer, a twin or the user's keys. */
 export function requireSafeMounts(
   mounts: readonly string[],
-  { dataset, run }: { readonly dataset: string | null; readonly run: string },
+  { dataset, run }: { readonly dataset: string | null; readonly run: string | null },
 ): void {
   if (mounts.length === 0) return;
   const secrets = {
     "the dataset": dataset && path.isAbsolute(dataset) ? dataset : undefined,
-    "the run": path.resolve(run),
+    "the run": run && path.resolve(run),
     "mizan's cache": cacheRoot(),
     "the catalog's labels": CATALOG_FOLDER,
     "cargo's cache of releases": path.resolve(

@@ -36,6 +36,8 @@ export interface RunOptions extends EntrantOptions, Caps {
   readonly limits?: Partial<AgentLimits & SandboxLimits>;
   readonly sandbox?: Backend;
   readonly concurrency?: number;
+  /** The address of a Valkey or Redis server, whose workers then make the attempts. */
+  readonly queue?: string;
   /** Without it, a folder under `runs/` that is named after the settings. */
   readonly folder?: string;
   /** Stops the run. What is finished stays, and the same options resume it. */

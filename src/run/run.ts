@@ -67,6 +67,8 @@ async function complete(
 /** Runs agents on a dataset and scores them. A folder that holds the same run is resumed. */
 export async function run(options: RunOptions): Promise<RunReport> {
   const plan = await planOf(options);
+  if (options.queue !== undefined)
+    return (await import("./queue/run.ts")).runOnQueue(options.queue, plan, options);
   const { dataset } = plan;
   const field = await createField(plan.lineup, options);
   const machine = await findMachine(plan, options);

@@ -7,9 +7,9 @@ import type { Oversight, Tried } from "./attempt.ts";
 import type { Budget } from "./budget.ts";
 import type { Attempt, AttemptKey, RunStore } from "./store.ts";
 
-const TRIES = 3;
+export const TRIES = 3;
 /** This many attempts given up in a row mean that the cause is not in the samples. */
-const GIVE_UP_AFTER = 5;
+export const GIVE_UP_AFTER = 5;
 
 export type RunEvent =
   | { readonly kind: "note"; readonly text: string }
@@ -22,6 +22,8 @@ export type RunEvent =
       readonly spent: Spending;
     }
   | { readonly kind: "step"; readonly key: AttemptKey; readonly step: Step }
+  /** The run's total so far. On a queue it stands in for the steps, which only the workers see. */
+  | { readonly kind: "spent"; readonly spent: Spending }
   /** `final` is false for a harness fault that is tried again. */
   | { readonly kind: "attempt"; readonly attempt: Attempt; readonly final: boolean };
 

@@ -9,6 +9,7 @@ import { openFolder } from "../dataset/folder.ts";
 import type { Dataset } from "../dataset/sample.ts";
 import { formatJson, formatVersion, readJsonAs } from "../platform/documents.ts";
 import { InputError } from "../platform/errors.ts";
+import type { Crate } from "../rust/crate.ts";
 import { resultSchema, type Tried } from "./attempt.ts";
 import { withoutKeys } from "./keys.ts";
 import { type Entrant, entrantSchema, nameOf, settingsSchema, slugOf } from "./settings.ts";
@@ -76,6 +77,13 @@ export class RunStore {
     const dataset = this.#splits.get(name) ?? openFolder(splitFolder(this.folder, name));
     this.#splits.set(name, dataset);
     return dataset;
+  }
+
+  /** As it is shown to the agent. */
+  crateOf({ split, sample: id }: AttemptKey): Promise<Crate> {
+    const sample = this.split(split).samples.find((candidate) => candidate.id === id);
+    if (!sample) throw new Error(`${id} is not in the ${split} split`);
+    return this.split(split).load(sample);
   }
 
   /** The attempts that make one row of the results. */

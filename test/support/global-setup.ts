@@ -17,6 +17,10 @@ const NEEDS = [
     },
   },
   { isPresent: () => findProgram("git"), package: "git" },
+  {
+    isPresent: () => findProgram("redis-server"),
+    package: { "apt-get": "redis-server", dnf: "redis", pacman: "valkey", apk: "redis" },
+  },
   { isPresent: () => findProgram("valgrind"), package: "valgrind" },
   {
     isPresent: () => findProgram("cc"),

@@ -1,0 +1,273 @@
+import { hostname } from "node:os";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import pMap from "p-map";
+import { z } from "zod";
+import type { Spending } from "../../agents/trajectory.ts";
+import { digestOfJson } from "../../platform/digest.ts";
+import type { MizanError } from "../../platform/errors.ts";
+import { version } from "../../platform/version.ts";
+import { writeLedger } from "../ledger.ts";
+import type { RunOptions } from "../plan.ts";
+import { type AttemptKey, RUN_FILE, type RunStore, writeDocument } from "../store.ts";
+import { Collector } from "./collector.ts";
+import { type Journal, writeJournal } from "./journal.ts";
+import {
+  BEAT_MS,
+  deliverySchema,
+  headingSchema,
+  KEEP_MS,
+  type Keys,
+  keysOf,
+  NOTICE_KEY,
+  type Notice,
+  presenceSchema,
+  readHash,
+  readMessage,
+  sharedSettingsSchema,
+} from "./messages.ts";
+import { Offers } from "./offers.ts";
+import { Roster } from "./roster.ts";
+import type { Server } from "./server.ts";
+import { sizeOf, Tallies, tallySchema } from "./tallies.ts";
+import { Tickets } from "./tickets.ts";
+import { Window } from "./window.ts";
+
+const LOOK_MS = 100;
+const NOTICE_MS = 15_000;
+/** Twice the workers' slots keeps each busy between two looks. */
+const windowFor = (slots: number) => Math.min(Math.max(2 * slots, 64), 16_384);
+const WRITES_AT_ONCE = 8;
+
+const namesSchema = z.array(z.string());
+const ticketOf = (delivery: string) => delivery.slice(0, 32);
+
+export interface Work {
+  readonly store: RunStore;
+  readonly journal: Journal;
+  readonly pending: readonly AttemptKey[];
+  /** As far as the run folder knows. */
+  readonly spent: Spending;
+  readonly libraries: Notice["libraries"];
+}
+
+/**
+ * Looks at the whole queue again and again, and mends what it sees: a wanted attempt that is not on offer,
+ * in a live worker's hands or delivered is offered. So no message has to arrive, and any may arrive twice.
+ */
+export class Coordinator {
+  readonly tallies = new Tallies();
+  readonly #keys: Keys;
+  readonly #tickets: Tickets;
+  readonly #window: Window;
+  readonly #roster: Roster;
+  readonly #offers: Offers;
+  readonly #collector: Collector;
+  #boot = "";
+  #waitingFor?: string;
+  #announced = { text: "", at: 0 };
+  #checkedAt = 0;
+
+  constructor(
+    private readonly server: Server,
+    private readonly work: Work,
+    private readonly options: RunOptions,
+  ) {
+    const { store, journal, pending, spent } = work;
+    this.#keys = keysOf(journal.run);
+    this.#tickets = new Tickets(store, journal.secret);
+    this.#window = new Window(store, pending, this.#tickets);
+    this.#roster = new Roster(journal.workers, this.#note);
+    this.#offers = new Offers(server, this.#keys, store);
+    this.#collector = new Collector(store, this.#tickets);
+    this.tallies.merge(Object.entries(journal.spent));
+    this.tallies.raiseTo(spent);
+  }
+
+  readonly #note = (text: string) => this.options.listener?.({ kind: "note", text });
+
+  get #isStopping(): boolean {
+    return Boolean(this.options.signal?.aborted || this.#window.failure);
+  }
+
+  /** Gives the reason, other than an interruption, why attempts may be left. */
+  async run(): Promise<MizanError | undefined> {
+    for (let state = await this.#look(); state !== "done"; state = await this.#look())
+      if (state === "idle") await sleep(LOOK_MS);
+    return this.#window.failure ?? this.tallies.refusalUnder(this.options);
+  }
+
+  #waitFor(what: string | undefined): void {
+    if (what && what !== this.#waitingFor) this.#note(`Waiting for ${what}`);
+    this.#waitingFor = what;
+  }
+
+  async #look(): Promise<"busy" | "idle" | "done"> {
+    const keys = this.#keys;
+    const { boot, replies } = await this.server.transact((commands) =>
+      commands
+        .get(NOTICE_KEY)
+        .smembers(keys.offers)
+        .hgetall(keys.workers)
+        .hgetall(keys.spent)
+        .hkeys(keys.deliveries),
+    );
+    const [notice, offered, workers, spent, deliveries] = replies;
+    const rival = readMessage(headingSchema, notice);
+    if (rival && rival.state !== "ended" && rival.coordinator !== this.#identity) {
+      this.#waitFor(
+        "another run to leave this queue. To run both at once, give each its own database, as in /1.",
+      );
+      return this.#isStopping ? "done" : "idle";
+    }
+    await this.#takeStock(workers, spent);
+    await this.#announce(this.#isStopping ? "stopping" : "open", notice === null);
+    const delivered = namesSchema.parse(deliveries);
+    const collect = (ticket: string) =>
+      this.#collect(
+        ticket,
+        delivered.filter((name) => ticketOf(name) === ticket),
+      );
+    await pMap(new Set(delivered.map(ticketOf)), collect, { concurrency: WRITES_AT_ONCE });
+
+    const { present, held } = this.#roster;
+    const unheard = this.#roster.unheardSince(boot);
+    const isPaying = !this.tallies.refusalUnder(this.options);
+    const size = this.options.concurrency ?? windowFor(present.reduce((sum, { slots }) => sum + slots, 0));
+    const isStopping = this.#isStopping;
+    const dropped = this.#window.refill(
+      isStopping ? 0 : size,
+      ({ model }) => !isStopping && (isPaying || model === null),
+    );
+    await this.#offers.withdraw(dropped);
+    const onOffer = await this.#stillOnOffer(namesSchema.parse(offered), boot);
+    const { open } = this.#window;
+    if (present.length === 0 && open.length > 0)
+      this.#waitFor(`a worker. Start one with: mizan worker --queue ${this.server.address.shown}`);
+    else
+      this.#waitFor(
+        unheard.some(({ beat }) => beat < 0) ? "word from the run's earlier workers." : undefined,
+      );
+    if (open.length === 0) return this.#windDown(onOffer, delivered.length > 0);
+    if (unheard.length === 0) {
+      const missing = open.filter(({ ticket }) => !onOffer.has(ticket) && !held.has(ticket));
+      await this.#offers.make(missing, boot);
+    }
+    return delivered.length > 0 ? "busy" : "idle";
+  }
+
+  /** The same folder on the same machine takes over from itself at once. */
+  get #identity(): string {
+    return digestOfJson([hostname(), path.resolve(this.work.store.folder)]);
+  }
+
+  /** Spending reaches the disk before any record that it covers, so a later coordinator counts it once. */
+  async #takeStock(workers: unknown, spent: unknown): Promise<void> {
+    const { store, journal } = this.work;
+    const keys = this.#keys;
+    const { gone, lost, changed } = this.#roster.update(readHash(presenceSchema, workers));
+    for (const ticket of lost) this.#window.lose(ticket);
+    const heard = new Map(readHash(tallySchema, spent));
+    const hasSpent = this.tallies.merge(heard);
+    const forgotten = [...this.tallies.bySpender].filter(
+      ([spender, tally]) => sizeOf(tally) > sizeOf(heard.get(spender)),
+    );
+    if (hasSpent || changed || forgotten.length > 0) {
+      const now = { spent: Object.fromEntries(this.tallies.bySpender), workers: this.#roster.toJournal() };
+      await writeJournal(store.folder, { ...journal, ...now });
+    }
+    if (hasSpent) {
+      writeLedger(store.folder, this.tallies.total);
+      this.options.listener?.({ kind: "spent", spent: this.tallies.total });
+    }
+    if (gone.length + forgotten.length > 0) {
+      await this.server.transact((commands) => {
+        for (const id of gone) commands.hdel(keys.workers, id);
+        for (const [spender, tally] of forgotten) commands.hset(keys.spent, spender, JSON.stringify(tally));
+        commands.pexpire(keys.spent, KEEP_MS);
+      });
+    }
+    const { settings } = store.header;
+    const first = this.#roster.present.find(({ toolchain }) => toolchain)?.toolchain;
+    if (first && settings.sandbox !== null && settings.toolchain === null) {
+      settings.toolchain = first;
+      await writeDocument(path.join(store.folder, RUN_FILE), store.header);
+      this.#note(`The run's compiler is ${first}, as on its first worker.`);
+    }
+  }
+
+  async #announce(state: Notice["state"], isMissing = false): Promise<void> {
+    const { store, journal, libraries } = this.work;
+    const { settings } = store.header;
+    const { maxCost, maxTokens } = this.options;
+    const text = JSON.stringify({
+      run: journal.run,
+      version: version(),
+      coordinator: this.#identity,
+      state,
+      settings: sharedSettingsSchema.parse(settings),
+      toolchain: settings.toolchain,
+      libraries,
+      caps: { maxCost, maxTokens },
+    } satisfies Notice);
+    const isFresh = text === this.#announced.text && performance.now() - this.#announced.at < 4 * BEAT_MS;
+    if (isFresh && !isMissing) return;
+    await this.server.ask(() => this.server.client.set(NOTICE_KEY, text, "PX", NOTICE_MS));
+    this.#announced = { text, at: performance.now() };
+  }
+
+  /** A delivery leaves the server only once it is on disk. One attempt's deliveries take turns. */
+  async #collect(ticket: string, names: readonly string[]): Promise<void> {
+    const { client } = this.server;
+    const { sandbox, toolchain } = this.work.store.header.settings;
+    const key = this.#tickets.read(ticket);
+    for (const name of names) {
+      const text = key && (await this.server.ask(() => client.hget(this.#keys.deliveries, name)));
+      const delivery = readMessage(deliverySchema, text);
+      if (key && delivery?.sandbox === sandbox && (sandbox === null || delivery.toolchain === toolchain)) {
+        const attempt = await this.#collector.record(ticket, key, delivery);
+        const final = attempt !== undefined && this.#window.settle(ticket, attempt);
+        if (attempt) this.options.listener?.({ kind: "attempt", attempt, final });
+      } else if (text !== null) {
+        const detail = "a result in the queue is malformed, or from another sandbox or compiler";
+        this.#note(`warning: ${detail}. It is dropped.`);
+        this.#window.settle(ticket, { outcome: "harness-fault", detail });
+      }
+      await this.server.transact((commands) =>
+        commands.hdel(this.#keys.deliveries, name).srem(this.#keys.offers, ticket),
+      );
+    }
+  }
+
+  /**
+   * Offers are withdrawn if their jobs may be gone. A worker may have claimed one since this look,
+   * so they count as on offer until the next.
+   */
+  async #stillOnOffer(offered: readonly string[], boot: string): Promise<Set<string>> {
+    const isDue = offered.length > 0 && performance.now() - this.#checkedAt > 4 * BEAT_MS;
+    if (isDue) this.#checkedAt = performance.now();
+    if (boot !== this.#boot || (isDue && !(await this.#offers.hasWaitingJobs())))
+      await this.#offers.withdrawAll();
+    this.#boot = boot;
+    return new Set(offered);
+  }
+
+  /** Attempts in hand are paid for, so they are waited for. */
+  async #windDown(onOffer: ReadonlySet<string>, hasCollected: boolean): Promise<"idle" | "done"> {
+    if (onOffer.size > 0) await this.#offers.withdrawAll();
+    const { store, journal } = this.work;
+    const inHand = [...this.#roster.held].flatMap((ticket) => this.#tickets.read(ticket) ?? []);
+    const isQuiet =
+      inHand.every((key) => store.read(key)) && this.#roster.unheardSince(this.#boot).length === 0;
+    if (!isQuiet || onOffer.size > 0 || hasCollected) return "idle";
+    await writeJournal(store.folder, {
+      ...journal,
+      spent: Object.fromEntries(this.tallies.bySpender),
+      workers: {},
+    });
+    await this.#announce("ended");
+    await this.#offers.clear();
+    await this.server.ask(() => this.server.client.del(this.#keys.workers, this.#keys.spent));
+    return "done";
+  }
+}

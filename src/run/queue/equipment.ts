@@ -1,0 +1,60 @@
+import { entryOf } from "../../agents/registry.ts";
+import { missingLibraries } from "../../catalog/system-libraries.ts";
+import { InputError, MissingToolError } from "../../platform/errors.ts";
+import { toolchainFor } from "../../rust/image-toolchain.ts";
+import { chooseBackend } from "../../sandbox/backends.ts";
+import { type CrateAttempter, crateAttempter } from "../attempter.ts";
+import { createField } from "../entrants.ts";
+import type { Machine } from "../machine.ts";
+import { preflight } from "../preflight.ts";
+import type { Notice } from "./messages.ts";
+import { type Grants, requireGranted } from "./trust.ts";
+
+export interface Equipment {
+  readonly attempt: CrateAttempter;
+  /** Absent when the agents only read. */
+  readonly machine?: Machine;
+  readonly entries: ReadonlyMap<string, ReturnType<typeof entryOf>>;
+}
+
+async function machineFor({ settings, libraries }: Notice, toolchain?: string): Promise<Machine | undefined> {
+  if (settings.sandbox === null) return undefined;
+  const backend = await chooseBackend(settings.sandbox, { mayGoWithout: false });
+  const [lacking] = await missingLibraries(
+    { extra: { system_libraries: libraries } },
+    backend === "container",
+  );
+  if (lacking)
+    throw new MissingToolError(`The run's samples need ${lacking.name}. Install it: ${lacking.install}`);
+  return {
+    backend,
+    toolchain: await toolchainFor({ sandbox: backend, toolchain }),
+    mounts: settings.mounts,
+    builds: () => libraries !== null,
+  };
+}
+
+export function requireCompiler({ toolchain }: Notice, { machine }: Pick<Equipment, "machine">): void {
+  if (!machine || toolchain === null || toolchain === machine.toolchain.version) return;
+  throw new MissingToolError(
+    `The run's compiler is ${toolchain} and this worker's is ${machine.toolchain.version}. Install the run's, and name it with --toolchain.`,
+  );
+}
+
+/** Rejects, before any attempt, if this worker may not or cannot do what the run asks. */
+export async function equipFor(notice: Notice, grants: Grants, toolchain?: string): Promise<Equipment> {
+  const { settings } = notice;
+  requireGranted(settings, grants);
+  const plugins = grants.plugins
+    .map(({ definition }) => definition)
+    .filter(({ name }) => Object.hasOwn(settings.plugins, name));
+  const entries = new Map(settings.entrants.map(({ agent }) => [agent, entryOf(agent, plugins)]));
+  if (settings.sandbox === null && [...entries.values()].some(({ access }) => access !== "reads"))
+    throw new InputError("The run names no sandbox, although its agents need one.");
+  const machine = await machineFor(notice, toolchain);
+  requireCompiler(notice, { machine });
+  const options = { command: settings.command ?? undefined, toolchain, sandbox: machine?.backend };
+  const field = await createField({ ...settings, entries }, options);
+  await preflight(settings.models, field.agents, machine);
+  return { attempt: crateAttempter(settings, field, machine), machine, entries };
+}

@@ -1,0 +1,38 @@
+// A crate on its way to a worker.
+import { gunzipSync, gzipSync } from "node:zlib";
+import { z } from "zod";
+import { parseJsonAs } from "../../platform/documents.ts";
+import { InputError } from "../../platform/errors.ts";
+import { type Files, MAX_TREE_BYTES } from "../../platform/files.ts";
+import { type Crate, digestOfCrate } from "../../rust/crate.ts";
+
+const staysInside = (file: string) =>
+  !file.includes("\0") && file.split("/").every((name) => !["", ".", ".."].includes(name));
+
+const treeSchema = z
+  .array(z.tuple([z.string().refine(staysInside, "the path leaves its folder"), z.string()]))
+  .transform((files): Files => new Map(files.map(([file, text]) => [file, Buffer.from(text, "latin1")])));
+
+const placeSchema = z
+  .string()
+  .refine((folder) => staysInside(folder.replace(/^(\.\.\/){1,2}/, "")), "the path climbs too far");
+
+const parcelSchema = z.object({
+  files: treeSchema,
+  pathDependencies: z.array(z.tuple([placeSchema, treeSchema])).transform((trees) => new Map(trees)),
+});
+
+/** Latin-1 keeps every byte, and unlike base64 it leaves source code easy to compress. */
+const listed = (files: Files) => [...files].map(([file, content]) => [file, content.toString("latin1")]);
+
+export function pack({ files, pathDependencies }: Crate): Buffer {
+  const trees = [...pathDependencies].map(([folder, tree]) => [folder, listed(tree)]);
+  return gzipSync(JSON.stringify({ files: listed(files), pathDependencies: trees }));
+}
+
+export function unpack(parcel: Buffer, digest: string): Crate {
+  const text = gunzipSync(parcel, { maxOutputLength: 2 * MAX_TREE_BYTES }).toString();
+  const crate = parseJsonAs(parcelSchema, text, "The sample in the queue");
+  if (digestOfCrate(crate) !== digest) throw new InputError("The sample in the queue has been altered.");
+  return crate;
+}

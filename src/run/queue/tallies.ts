@@ -1,0 +1,70 @@
+import { z } from "zod";
+import {
+  addSpending,
+  costSchema,
+  NO_SPENDING,
+  NO_USAGE,
+  type Spending,
+  tokensOf,
+  type Usage,
+  usageSchema,
+} from "../../agents/trajectory.ts";
+import { Budget, type Caps } from "../budget.ts";
+
+/** All that one worker has spent on a run. `unmetered` counts the replies that came without their usage. */
+export const tallySchema = z.object({
+  usage: usageSchema,
+  cost: costSchema,
+  unmetered: z.int().nonnegative(),
+});
+export type Tally = z.infer<typeof tallySchema>;
+
+const NO_TALLY: Tally = { ...NO_SPENDING, unmetered: 0 };
+
+/** The tally of what the run spent without the queue. */
+const ELSEWHERE = "elsewhere";
+
+export const sizeOf = (tally: Tally = NO_TALLY) => tokensOf(tally.usage) + tally.unmetered;
+
+/**
+ * What a run has spent, by spender. A tally only grows and is sent whole, so hearing it twice, late or
+ * from an old snapshot changes nothing, and a server that forgot it is simply told again.
+ */
+export class Tallies {
+  readonly bySpender = new Map<string, Tally>();
+
+  /** Whether anything was news. */
+  merge(heard: Iterable<readonly [string, Tally]>): boolean {
+    const news = [...heard].filter(([spender, tally]) => sizeOf(tally) > sizeOf(this.bySpender.get(spender)));
+    for (const [spender, tally] of news) this.bySpender.set(spender, tally);
+    return news.length > 0;
+  }
+
+  add(spender: string, reply: Spending): void {
+    const before = this.bySpender.get(spender) ?? NO_TALLY;
+    const unmetered = before.unmetered + Number(reply.cost === null && reply.usage.input === 0);
+    this.bySpender.set(spender, { ...addSpending(before, reply), unmetered });
+  }
+
+  get total(): Spending {
+    return [...this.bySpender.values()].reduce<Spending>(addSpending, NO_SPENDING);
+  }
+
+  /** Takes in whatever part of `spent` is in no tally. */
+  raiseTo(spent: Spending): void {
+    const { usage, cost } = this.total;
+    if (tokensOf(spent.usage) <= tokensOf(usage)) return;
+    const more = { ...NO_USAGE };
+    for (const kind of Object.keys(more) as (keyof Usage)[])
+      more[kind] = Math.max(0, spent.usage[kind] - usage[kind]);
+    const moreCost = spent.cost === null || cost === null ? null : Math.max(0, spent.cost - cost);
+    this.add(ELSEWHERE, { usage: more, cost: moreCost });
+  }
+
+  refusalUnder(caps: Caps): Budget["refusal"] {
+    const budget = new Budget(caps, this.total);
+    if ([...this.bySpender.values()].some(({ unmetered }) => unmetered > 0))
+      budget.add({ usage: NO_USAGE, cost: null });
+    return budget.refusal;
+  }
+}
