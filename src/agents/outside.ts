@@ -17,7 +17,7 @@ export function outsideAgent(command: string, upstream: Upstream): Agent {
       isTimeUp: () => door.isShut || performance.now() - door.waitedMs >= deadline,
     });
     const seen = await door.settle();
-    if (seen.stop === "message-limit") return seen;
+    if (door.isShut) return seen;
     return { stop: own.stop ?? seen.stop, detail: [own.detail, seen.detail].filter(Boolean).join("; ") };
   }
 

@@ -7,7 +7,7 @@ import {
 } from "undici";
 import { z } from "zod";
 import { codeOf, InputError, messageOf } from "../platform/errors.ts";
-import { failureOf, RequestFailure } from "./failures.ts";
+import { type ErrorResponse, failureOf, RequestFailure } from "./failures.ts";
 
 /** A shorter key is a placeholder such as `test`, and hiding that would rewrite the model's commands. */
 const SHORTEST_KEY = { inReplies: 12, inErrors: 4 };
@@ -20,6 +20,7 @@ const failed = z.object({ error: z.looseObject({ code: z.unknown().optional() })
 const lateFailure = z.union([
   failed,
   z.object({ choices: z.tuple([failed], z.unknown()) }).transform(({ choices }) => choices[0]),
+  z.object({ response: failed }).transform(({ response }) => response),
 ]);
 
 /** OpenRouter's code is a status; OpenAI's is a word. */
@@ -90,14 +91,22 @@ export class Transport {
   async read(response: Incoming): Promise<string> {
     const { ok, status, headers } = response;
     const text = await response.text().catch(networkFailure);
-    const late = ok ? lateFailure.safeParse(parsed(text)).data : undefined;
-    if (ok && !late) {
-      if (/^\s*</.test(text)) throw new RequestFailure("not-found", "it answers with a web page");
-      return this.mask(text);
-    }
-    // The rest of a late failure's body is the model's own text, which must not be read as a cause.
-    const body = withoutKey(late ? JSON.stringify(late) : text, this.#key, SHORTEST_KEY.inErrors);
-    throw failureOf({ status: late ? statusOf(late.error.code) : status, headers, body }, parsed(body));
+    const failure = ok ? this.failureIn(text, headers) : this.#failureOf(status, headers, text);
+    if (failure) throw failure;
+    if (/^\s*</.test(text)) throw new RequestFailure("not-found", "it answers with a web page");
+    return this.mask(text);
+  }
+
+  /** The failure that a body under status 200, or an event of its stream, reports. */
+  failureIn(text: string, headers: ErrorResponse["headers"] = new Headers()): RequestFailure | undefined {
+    const late = lateFailure.safeParse(parsed(text)).data;
+    // The rest of the body is the model's own text, which must not be read as a cause.
+    return late && this.#failureOf(statusOf(late.error.code), headers, JSON.stringify(late));
+  }
+
+  #failureOf(status: number, headers: ErrorResponse["headers"], text: string): RequestFailure {
+    const body = withoutKey(text, this.#key, SHORTEST_KEY.inErrors);
+    return failureOf({ status, headers, body }, parsed(body));
   }
 
   /** For the SDK. */

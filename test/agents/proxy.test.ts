@@ -164,6 +164,22 @@ describe("the proxy", () => {
     const broken = { ...DONE, breaks: true };
     expect((await play([streamed], [broken])).error.message).toMatch(/after the provider failed/);
     expect((await play([streamed, streamed], [broken])).error).toBeUndefined();
+    const hopeless = await play(Array(20).fill(streamed), () => broken);
+    expect([hopeless.error.message, hopeless.requests.length]).toEqual([expect.stringMatching(/7 times/), 7]);
+  });
+
+  test("knows an overflow that comes as the last event of a stream", async () => {
+    const event = {
+      type: "response.failed",
+      response: { error: { code: "context_length_exceeded", message: "Long." } },
+    };
+    const reply = {
+      status: 200,
+      headers: { "content-type": "text/event-stream" },
+      body: `data: ${JSON.stringify(event)}\n\n`,
+    };
+    const { stop, seen } = await play(TALKS.openai(true).slice(0, 1), [reply], { provider: "openai" });
+    expect([stop, seen[0].text]).toEqual(["context-overflow", reply.body]);
   });
 });
 

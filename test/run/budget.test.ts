@@ -45,11 +45,11 @@ describe("a budget", () => {
     expect([(await run(options)).cost, server.requests.length]).toEqual([2, 2]);
   });
 
-  test("stops an outside agent that would go on for ever", async () => {
+  test.each(["bubblewrap", "none"])("stops an endless outside agent, with --sandbox %s", async (sandbox) => {
     const server = await modelServer([]);
     const call = `fetch(process.env.OPENAI_BASE_URL + "/chat/completions", {method: "POST", body: JSON.stringify({model: process.env.MIZAN_MODEL, messages: []})})`;
-    const command = `echo '${SAYS_CLEAN.text}' > results.json; /opt/mizan/node -e 'setInterval(() => ${call}.catch(() => {}), 20)'`;
-    const { results, cost } = await runOn(server, { agents: ["command"], command, maxCost: 3 });
+    const command = `echo '${SAYS_CLEAN.text}' > results.json; $MIZAN_RELAY/node -e 'setInterval(() => ${call}.catch(() => {}), 20)'`;
+    const { results, cost } = await runOn(server, { agents: ["command"], command, sandbox, maxCost: 3 });
     expect([server.requests.length, cost, results[0].score.samples]).toEqual([3, 3, 0]);
   });
 

@@ -83,6 +83,7 @@ const responses = {
       input_tokens_details: { cached_tokens: cacheRead, cache_write_tokens: cacheWrite },
       output_tokens: output,
       output_tokens_details: { reasoning_tokens: thinking },
+      total_tokens: input + output,
     },
   }),
 };

@@ -11,6 +11,13 @@ import type { Upstream } from "./upstream.ts";
 const MAX_REQUEST_BYTES = 32 * 2 ** 20;
 /** An agent that repeats a refused request must not fill its trajectory with that. */
 const MAX_REFUSALS_KEPT = 100;
+const MOST_BROKEN = 6;
+/** An agent that hangs up after waiting this long for its turn may have given up because of that. */
+const LONG_WAIT_MS = 5000;
+const UNREADABLE = new RequestFailure(
+  "transient",
+  "the reply was broken off, or is not in the provider's format",
+);
 
 async function bodyOf(request: IncomingMessage): Promise<unknown> {
   const chunks: Buffer[] = [];
@@ -34,6 +41,8 @@ export class Door {
   #last: Promise<void> = Promise.resolve();
   #replies = 0;
   #refusals = 0;
+  #brokenInARow = 0;
+  #isAtEnd = false;
   #waitedMs = 0;
   #waitingSince?: number;
   /** Ends the attempt at once, unscored: the budget, the key, or a provider that stays down. */
@@ -57,7 +66,7 @@ export class Door {
 
   /** The agent can get no further reply, and is to be stopped. */
   get isShut(): boolean {
-    return this.#fault !== undefined || this.#ending.stop === "message-limit";
+    return this.#fault !== undefined || this.#isAtEnd;
   }
 
   readonly handle = (request: IncomingMessage, client: ServerResponse): void => {
@@ -100,6 +109,7 @@ export class Door {
     const mostReplies = Math.floor(this.task.limits.messages / 2);
     if (this.#replies >= mostReplies) {
       this.#ending = { stop: "message-limit", detail: `${mostReplies} replies used` };
+      this.#isAtEnd = true;
       return;
     }
     this.#waitingSince = performance.now();
@@ -107,11 +117,9 @@ export class Door {
       .call(this.task, (signal) => this.#tryOnce(admitted, request, client, signal))
       .finally(() => this.#startClock());
     if (!failure) return;
-    const { kind, message, response } = failure;
     this.#trouble = undefined;
-    this.#note(`the provider answered ${message}`);
-    if (kind === "context-overflow" || kind === "refusal") this.#ending = { stop: kind, detail: message };
-    respond(client, response?.status ?? 400, response?.body ?? "");
+    this.#answered(failure);
+    respond(client, failure.response?.status ?? 400, failure.response?.body ?? "");
   }
 
   #startClock(): void {
@@ -120,26 +128,26 @@ export class Door {
   }
 
   async #tryOnce(admitted: Admitted, request: IncomingMessage, client: ServerResponse, signal: AbortSignal) {
-    if (request.socket.destroyed) return undefined;
-    this.#startClock();
     const started = performance.now();
+    if (request.socket.destroyed) {
+      if (started - (this.#waitingSince ?? started) > LONG_WAIT_MS) this.#trouble ??= "it throttled the run";
+      return undefined;
+    }
+    this.#startClock();
     try {
-      const { reply, body } = await this.upstream.send(admitted, request.headers, client, signal);
-      const { step, brokenOff } = reply;
+      const { reply, body, failure } = await this.upstream.send(admitted, request.headers, client, signal);
+      const { step, stop, brokenOff } = reply;
       if (!brokenOff || step.usage.input > 0) this.task.record(step);
       this.#transcript.noteReply(step);
-      const words = "the reply was broken off, or is not in the provider's format";
-      if (brokenOff && body !== undefined) throw new RequestFailure("transient", words);
-      if (brokenOff) {
-        // Part of it has been passed on, so it is for the agent to ask again.
-        this.task.record({ kind: "retry", reason: words, waitMs: 0 });
+      if (brokenOff && body !== undefined) throw UNREADABLE;
+      if (brokenOff || failure) {
         this.#waitedMs += performance.now() - started;
-        this.#trouble = words;
-        client.destroy();
+        this.#endBroken(client, failure ?? UNREADABLE);
         return undefined;
       }
       this.#replies++;
-      this.#ending = reply.stop ? { stop: reply.stop, detail: `the reply ended with ${step.finish}` } : {};
+      this.#brokenInARow = 0;
+      this.#ending = stop ? { stop, detail: `the reply ended with ${step.finish}` } : {};
       if (!request.socket.destroyed || body === undefined) this.#trouble = undefined;
       if (body === undefined) client.end();
       else respond(client, 200, body);
@@ -149,5 +157,25 @@ export class Door {
       this.#trouble = error instanceof RequestFailure ? error.message : "no reply";
       throw error;
     }
+  }
+
+  /** Part of the stream has been passed on, so it is for the agent to ask again. */
+  #endBroken(client: ServerResponse, failure: RequestFailure): void {
+    const { kind, message } = failure;
+    const isAgentsOwn = kind === "context-overflow" || kind === "refusal";
+    if (failure === UNREADABLE) client.destroy();
+    else client.end();
+    this.#trouble = isAgentsOwn ? undefined : message;
+    if (isAgentsOwn) this.#answered(failure);
+    else this.task.record({ kind: "retry", reason: message, waitMs: 0 });
+    // The clock stands still meanwhile, so nothing else would end this.
+    if (++this.#brokenInARow <= MOST_BROKEN && kind !== "quota") return;
+    if (isAgentsOwn) this.#isAtEnd = true;
+    else this.#fault = this.upstream.caller.errorFor(failure, this.#brokenInARow - 1);
+  }
+
+  #answered({ kind, message }: RequestFailure): void {
+    this.#note(`the provider answered ${message}`);
+    if (kind === "context-overflow" || kind === "refusal") this.#ending = { stop: kind, detail: message };
   }
 }

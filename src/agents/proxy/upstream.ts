@@ -3,6 +3,7 @@ import { createParser } from "eventsource-parser";
 import type { Response } from "undici";
 import { z } from "zod";
 import { Caller, type Patience } from "../caller.ts";
+import type { RequestFailure } from "../failures.ts";
 import type { ModelSettings } from "../model-settings.ts";
 import { type Pricer, pricerOf } from "../prices.ts";
 import { type Endpoint, findEndpoint, headersOf } from "../providers.ts";
@@ -15,6 +16,14 @@ import { readResponse } from "./reading.ts";
 const PASSED_HEADERS = ["anthropic-version", "anthropic-beta", "openai-beta"];
 
 const usageOnly = z.object({ choices: z.tuple([]), usage: z.object({}) });
+
+export interface Passed {
+  readonly reply: Reply;
+  /** Unless it was streamed. */
+  readonly body?: string;
+  /** What a stream ended with, if that was an error. */
+  readonly failure?: RequestFailure;
+}
 
 /** The proxy's outer end: one model at one provider, shared by all of a run's attempts. It holds the key. */
 export class Upstream {
@@ -46,7 +55,7 @@ export class Upstream {
   }
 
   /**
-   * Sends the request once. A stream is written to `client` as it arrives; any other body is given back.
+   * Sends the request once. A stream is written to `client` as it arrives.
    * It rejects only while nothing has been written, so that the request can be sent again.
    */
   async send(
@@ -54,7 +63,7 @@ export class Upstream {
     headers: IncomingHttpHeaders,
     client: ServerResponse,
     signal: AbortSignal,
-  ): Promise<{ readonly reply: Reply; readonly body?: string }> {
+  ): Promise<Passed> {
     const passed = PASSED_HEADERS.flatMap((name) => (headers[name] ? [[name, String(headers[name])]] : []));
     const response = await this.#transport.open(request.url, {
       method: "POST",
@@ -67,15 +76,20 @@ export class Upstream {
       body: JSON.stringify(request.body),
       signal,
     });
-    const isStream = response.ok && /event-stream/.test(response.headers.get("content-type") ?? "");
-    const body = await (isStream ? this.#stream(response, request, client) : this.#transport.read(response));
-    const result = await readResponse(request.wire, this.#endpoint.modelId, body, isStream);
-    return { reply: readReply(result, this.pricer), ...(!isStream && { body }) };
+    const replyIn = async (body: string, isStream: boolean) =>
+      readReply(await readResponse(request.wire, this.#endpoint.modelId, body, isStream), this.pricer);
+    if (!response.ok || !/event-stream/.test(response.headers.get("content-type") ?? "")) {
+      const body = await this.#transport.read(response);
+      return { reply: await replyIn(body, false), body };
+    }
+    const { text, last } = await this.#stream(response, request, client);
+    return { reply: await replyIn(text, true), failure: this.#transport.failureIn(last) };
   }
 
   /** Reads to the end even if the agent has hung up, since the usage comes last. */
-  async #stream(response: Response, { hidesUsage }: Admitted, client: ServerResponse): Promise<string> {
+  async #stream(response: Response, { hidesUsage }: Admitted, client: ServerResponse) {
     const events: string[] = [];
+    let last = "";
     client.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
     const parser = createParser({
       onComment: () => client.write(":\n\n"),
@@ -83,6 +97,7 @@ export class Upstream {
         const lines = this.#transport.mask(data).replace(/^/gm, "data: ");
         const text = `${event ? `event: ${event}\n` : ""}${lines}\n\n`;
         events.push(text);
+        if (data !== "[DONE]") last = data;
         if (!(hidesUsage && usageOnly.safeParse(parsed(data)).success)) client.write(text);
       },
     });
@@ -92,6 +107,6 @@ export class Upstream {
     } catch {
       // What came has no ending, which is how the reader knows that it was broken off.
     }
-    return events.join("");
+    return { text: events.join(""), last };
   }
 }
