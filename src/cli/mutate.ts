@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { INDEX_FILE } from "../dataset/index-file.ts";
 import type { Protocol } from "../dataset/sample.ts";
-import type { Coverage } from "../mutate/cue-coverage.ts";
+import type { Coverage } from "../mutate/cues/cue-coverage.ts";
 import { LOG_FILE, type MutationLog } from "../mutate/log.ts";
 import type { Mutant } from "../mutate/mutant.ts";
 import type { Mutation } from "../mutate/mutation.ts";

@@ -130,5 +130,3 @@ export async function fillFolder(
 export async function* loadEach(dataset: Dataset): AsyncIterable<LoadedSample> {
   for (const sample of dataset.samples) yield { sample, crate: await dataset.load(sample) };
 }
-
-export { readPackage } from "./crate-folder.ts";

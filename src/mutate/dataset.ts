@@ -10,8 +10,8 @@ import { formatJson } from "../platform/documents.ts";
 import { InputError } from "../platform/errors.ts";
 import { DoesNotCompile } from "../rust/compiler.ts";
 import { rustfmtVersion } from "../rust/toolchain.ts";
-import { cueCoverage } from "./cue-coverage.ts";
-import { cuedFiles } from "./cued-files.ts";
+import { cueCoverage } from "./cues/cue-coverage.ts";
+import { cuedFiles } from "./cues/cued-files.ts";
 import { type Entry, LOG_FILE, logOf, type MutationLog, outcomesOf, type Provenance } from "./log.ts";
 import { type Mutant, type MutantOptions, mutateSample } from "./mutant.ts";
 

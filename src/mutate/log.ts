@@ -1,5 +1,5 @@
 import type { Protocol } from "../dataset/sample.ts";
-import type { CueCoverage } from "./cue-coverage.ts";
+import type { CueCoverage } from "./cues/cue-coverage.ts";
 import { REJECTED, type Step } from "./engine.ts";
 
 export { LOG_FILE } from "../dataset/split-notes.ts";

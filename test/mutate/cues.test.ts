@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { cueCoverage } from "../../src/mutate/cue-coverage.ts";
+import { cueCoverage } from "../../src/mutate/cues/cue-coverage.ts";
 import { helperFrom, linesOf } from "../../src/mutate/cues/helper.ts";
 import { NEUTRAL_HELPERS } from "../../src/mutate/cues/neutral-helpers.ts";
 import { SOUND_CHECKS } from "../../src/mutate/cues/reassuring-helpers.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { FreshNames } from "../../src/mutate/names.ts";
 import { MUTATION_POLICIES } from "../../src/mutate/policy.ts";
+import { FreshNames } from "../../src/mutate/writing/names.ts";
 import { seededRandom } from "../../src/platform/random.ts";
 
 const giver = ({ code = "", seed = 1, protocol = "blind", tone = "neutral" } = {}) =>

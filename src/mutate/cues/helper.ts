@@ -1,5 +1,5 @@
 import type { Random } from "../../platform/random.ts";
-import { NOUNS } from "../name-words.ts";
+import { NOUNS } from "../writing/name-words.ts";
 import { phrase } from "./phrases.ts";
 
 export const INDENT = "    ";

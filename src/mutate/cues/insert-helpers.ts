@@ -5,8 +5,8 @@ import { firstWhere } from "../../rust/lines.ts";
 import type { Start } from "../../rust/statements.ts";
 import { groupEnds, isDocComment, type Token } from "../../rust/tokens.ts";
 import { type Declined, decline, type MutationContext } from "../mutation.ts";
-import { FreshNames } from "../names.ts";
 import type { SourceFile } from "../source-file.ts";
+import { FreshNames } from "../writing/names.ts";
 import { type Helper, INDENT, linesOf, type Namer } from "./helper.ts";
 import { cuePlaces } from "./places.ts";
 

@@ -2,7 +2,7 @@ import { rebuild } from "../../rust/edits.ts";
 import { baseOf, isUnary, isVariable } from "../../rust/expressions.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
 import { decline, defineMutation } from "../mutation.ts";
-import { keyOf } from "../share.ts";
+import { keyOf } from "../writing/share.ts";
 
 const IDENTITIES = [" + 0", " - 0", " * 1"];
 

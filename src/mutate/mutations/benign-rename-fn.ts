@@ -1,5 +1,5 @@
 import { defineMutation } from "../mutation.ts";
-import { renameFunctions } from "../rename-functions.ts";
+import { renameFunctions } from "../renames/rename-functions.ts";
 
 export const benignRenameFn = defineMutation({
   name: "benign-rename-fn",

@@ -5,7 +5,7 @@ import { mergeSpans } from "../../rust/edits.ts";
 import { type Code, codeOf, macroRules } from "../../rust/macro-groups.ts";
 import type { Span, Token } from "../../rust/tokens.ts";
 import { decline, defineMutation } from "../mutation.ts";
-import { reorder } from "../reorder.ts";
+import { reorder } from "../writing/reorder.ts";
 
 function deriveLists(content: readonly Token[]): Token[][][] {
   const name = content[0]?.text;

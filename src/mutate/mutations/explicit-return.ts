@@ -1,10 +1,10 @@
 import { rebuild } from "../../rust/edits.ts";
 import { statementOf, tailOf } from "../../rust/expressions.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
-import { anyFunction, diverges, isOpaqueMacro, macroMayDeclare, macroName } from "../callees.ts";
-import { isDenied } from "../lint-levels.ts";
+import { anyFunction, diverges, isOpaqueMacro, macroMayDeclare, macroName } from "../analysis/callees.ts";
+import { isDenied } from "../analysis/lint-levels.ts";
+import { mayLeaveTemporary } from "../analysis/temporaries.ts";
 import { decline, defineMutation } from "../mutation.ts";
-import { mayLeaveTemporary } from "../temporaries.ts";
 
 /** A block may have an inner attribute as a tail, but not as an operand. */
 const hasInnerAttribute = ({ text }: SyntaxNode) => /\{\s*(\/\/.*\s*)*#!\[/.test(text);

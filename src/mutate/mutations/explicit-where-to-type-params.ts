@@ -1,8 +1,8 @@
 import { type Edit, type Part, rebuild, respell } from "../../rust/edits.ts";
 import { isAloneOnLine } from "../../rust/lines.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
-import { atEach, tokensIn } from "../declarations.ts";
-import { boundsIn, GENERIC_ITEMS, mustStayLast, parametersOf, terminatorOf } from "../generics.ts";
+import { atEach, tokensIn } from "../analysis/declarations.ts";
+import { boundsIn, GENERIC_ITEMS, mustStayLast, parametersOf, terminatorOf } from "../analysis/generics.ts";
 import { type Declined, decline, defineMutation } from "../mutation.ts";
 import type { SourceFile } from "../source-file.ts";
 

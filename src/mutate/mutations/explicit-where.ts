@@ -1,7 +1,7 @@
 import { type Edit, type Part, rebuild } from "../../rust/edits.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
-import { atEach } from "../declarations.ts";
-import { GENERIC_ITEMS, parametersOf, terminatorOf } from "../generics.ts";
+import { atEach } from "../analysis/declarations.ts";
+import { GENERIC_ITEMS, parametersOf, terminatorOf } from "../analysis/generics.ts";
 import { defineMutation } from "../mutation.ts";
 import type { SourceFile } from "../source-file.ts";
 

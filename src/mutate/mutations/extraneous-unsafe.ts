@@ -1,11 +1,11 @@
 import { rebuild } from "../../rust/edits.ts";
 import { isInUnsafeBlock } from "../../rust/expressions.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
-import { diverges, macroMayDeclare } from "../callees.ts";
-import { Indenter, isOnOneLine } from "../indenter.ts";
-import { isDenied, lintLevel } from "../lint-levels.ts";
+import { diverges, macroMayDeclare } from "../analysis/callees.ts";
+import { isDenied, lintLevel } from "../analysis/lint-levels.ts";
 import { defineMutation } from "../mutation.ts";
-import { rewriteShare } from "../share.ts";
+import { Indenter, isOnOneLine } from "../writing/indenter.ts";
+import { rewriteShare } from "../writing/share.ts";
 
 /** A `let` or an item is none: a block would end its scope. */
 function isCandidate(statement: SyntaxNode): boolean {

@@ -2,13 +2,13 @@ import { type Edit, rebuild, respell } from "../../rust/edits.ts";
 import { statementOf, withoutParentheses } from "../../rust/expressions.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
 import type { Span } from "../../rust/tokens.ts";
-import { anyFunction } from "../callees.ts";
-import { Indenter } from "../indenter.ts";
+import { anyFunction } from "../analysis/callees.ts";
+import { isStandardIterator, mayLeaveTemporary } from "../analysis/temporaries.ts";
 import { defineMutation } from "../mutation.ts";
-import { FreshNames } from "../names.ts";
-import { keyOf } from "../share.ts";
-import { stdPath } from "../std-paths.ts";
-import { isStandardIterator, mayLeaveTemporary } from "../temporaries.ts";
+import { Indenter } from "../writing/indenter.ts";
+import { FreshNames } from "../writing/names.ts";
+import { keyOf } from "../writing/share.ts";
+import { stdPath } from "../writing/std-paths.ts";
 
 const isTraitMethod = anyFunction((declaration) => declaration.parent?.parent?.type === "trait_item");
 

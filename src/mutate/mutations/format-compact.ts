@@ -1,5 +1,5 @@
 import { defineMutation } from "../mutation.ts";
-import { reformat } from "../reformat.ts";
+import { reformat } from "../writing/reformat.ts";
 
 const COMPACT = {
   max_width: 150,

@@ -1,9 +1,9 @@
 import { rebuild } from "../../rust/edits.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
-import { matchesPattern, negate } from "../conditions.ts";
-import { Indenter, isOnOneLine } from "../indenter.ts";
-import { orderedByInference, takesTypeFromUse } from "../inference.ts";
+import { matchesPattern, negate } from "../analysis/conditions.ts";
+import { orderedByInference, takesTypeFromUse } from "../analysis/inference.ts";
 import { decline, defineMutation } from "../mutation.ts";
+import { Indenter, isOnOneLine } from "../writing/indenter.ts";
 
 /** Each link of a chain that is turned nests the rest one level deeper. */
 const MAX_LINKS = 8;

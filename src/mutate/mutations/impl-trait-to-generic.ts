@@ -5,10 +5,10 @@ import { type Edit, type Part, rebuild, respell } from "../../rust/edits.ts";
 import { codeOf } from "../../rust/macro-groups.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
 import { type Span, tokenize } from "../../rust/tokens.ts";
-import { atEach, FUNCTIONS, tokensIn } from "../declarations.ts";
+import { atEach, FUNCTIONS, tokensIn } from "../analysis/declarations.ts";
 import { type Declined, decline, defineMutation, type MutationContext } from "../mutation.ts";
-import { FreshNames } from "../names.ts";
 import type { SourceFile } from "../source-file.ts";
+import { FreshNames } from "../writing/names.ts";
 
 /** Names that may be called with `::<..>`: directly, under an alias or through a macro. Doc tests count. */
 const turbofished = onceEach(({ files }: MutationContext) => {

@@ -1,5 +1,5 @@
 import { defineMutation } from "../mutation.ts";
-import { renameLocals } from "../rename-locals.ts";
+import { renameLocals } from "../renames/rename-locals.ts";
 
 export const malignantRenameVar = defineMutation({
   name: "malignant-rename-var",

@@ -1,7 +1,7 @@
-import { bindingLets, objectionToCall, objectionToRebinding, rebind } from "../let-sites.ts";
+import { bindingLets, objectionToCall, objectionToRebinding, rebind } from "../analysis/let-sites.ts";
 import { defineMutation } from "../mutation.ts";
-import { rewriteShare } from "../share.ts";
-import { stdPath } from "../std-paths.ts";
+import { rewriteShare } from "../writing/share.ts";
+import { stdPath } from "../writing/std-paths.ts";
 
 export const manuallydropWrap = defineMutation({
   name: "manuallydrop-wrap",

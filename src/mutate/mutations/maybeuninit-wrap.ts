@@ -1,13 +1,18 @@
 import { rebuild } from "../../rust/edits.ts";
 import { isInUnsafeBlock } from "../../rust/expressions.ts";
-import { isOpaqueMacro } from "../callees.ts";
-import { initialisedLets, initialiserOf, objectionToWrapping, typeArgumentOf } from "../let-sites.ts";
-import { isDenied } from "../lint-levels.ts";
+import { isOpaqueMacro } from "../analysis/callees.ts";
+import {
+  initialisedLets,
+  initialiserOf,
+  objectionToWrapping,
+  typeArgumentOf,
+} from "../analysis/let-sites.ts";
+import { isDenied } from "../analysis/lint-levels.ts";
+import { mayLeaveTemporary } from "../analysis/temporaries.ts";
 import { defineMutation } from "../mutation.ts";
-import { FreshNames } from "../names.ts";
-import { keyOf, rewriteShare } from "../share.ts";
-import { stdPath } from "../std-paths.ts";
-import { mayLeaveTemporary } from "../temporaries.ts";
+import { FreshNames } from "../writing/names.ts";
+import { keyOf, rewriteShare } from "../writing/share.ts";
+import { stdPath } from "../writing/std-paths.ts";
 
 export const maybeuninitWrap = defineMutation({
   name: "maybeuninit-wrap",

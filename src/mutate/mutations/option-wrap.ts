@@ -7,10 +7,10 @@ import {
   initialiserOf,
   objectionToWrapping,
   typeArgumentOf,
-} from "../let-sites.ts";
+} from "../analysis/let-sites.ts";
 import { defineMutation } from "../mutation.ts";
-import { rewriteShare } from "../share.ts";
-import { stdPath } from "../std-paths.ts";
+import { rewriteShare } from "../writing/share.ts";
+import { stdPath } from "../writing/std-paths.ts";
 
 const TRUSTS_ITS_INPUT =
   /^(transmute(_copy)?|read(_unaligned|_volatile)?|assume_init\w*|from_raw\w*|\w+_unchecked(_mut)?)$/;

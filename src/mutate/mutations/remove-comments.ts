@@ -5,11 +5,11 @@ import { type Edit, mergeSpans, respell } from "../../rust/edits.ts";
 import { startOfCode } from "../../rust/lines.ts";
 import { type Code, codeOf, macroRules } from "../../rust/macro-groups.ts";
 import { isDocComment, type Span, type Token } from "../../rust/tokens.ts";
-import { type DocReaders, docReadersIn } from "../doc-readers.ts";
-import { erase } from "../erase.ts";
-import { overrideMissingDocs, relaxMissingDocs } from "../missing-docs.ts";
+import { type DocReaders, docReadersIn } from "../analysis/doc-readers.ts";
+import { overrideMissingDocs, relaxMissingDocs } from "../analysis/missing-docs.ts";
 import { type Declined, decline, defineMutation } from "../mutation.ts";
 import type { SourceFile } from "../source-file.ts";
+import { erase } from "../writing/erase.ts";
 
 interface Doc extends Span {
   readonly inner: boolean;

@@ -4,10 +4,10 @@ import { ITEM_MACROS, STD_MACROS } from "../../rust/known-macros.ts";
 import { codeOf } from "../../rust/macro-groups.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
 import type { Token } from "../../rust/tokens.ts";
-import { atEach, FUNCTIONS, tokensIn } from "../declarations.ts";
+import { atEach, FUNCTIONS, tokensIn } from "../analysis/declarations.ts";
 import { type Declined, decline, defineMutation, type MutationContext } from "../mutation.ts";
-import { FreshNames } from "../names.ts";
 import type { SourceFile } from "../source-file.ts";
+import { FreshNames } from "../writing/names.ts";
 
 /** How many new names one old name has across a crate. One for each function would soon make them long. */
 const SPELLINGS = 6;

@@ -1,6 +1,6 @@
-import { bindingLets, objectionToRebinding, rebind } from "../let-sites.ts";
+import { bindingLets, objectionToRebinding, rebind } from "../analysis/let-sites.ts";
 import { defineMutation } from "../mutation.ts";
-import { keyOf, rewriteShare } from "../share.ts";
+import { keyOf, rewriteShare } from "../writing/share.ts";
 
 export const repeatedShadowing = defineMutation({
   name: "repeated-shadowing",

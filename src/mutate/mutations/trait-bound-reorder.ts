@@ -1,7 +1,7 @@
-import { atEach } from "../declarations.ts";
-import { type Bound, boundsIn, mustStayLast } from "../generics.ts";
+import { atEach } from "../analysis/declarations.ts";
+import { type Bound, boundsIn, mustStayLast } from "../analysis/generics.ts";
 import { defineMutation } from "../mutation.ts";
-import { reorder } from "../reorder.ts";
+import { reorder } from "../writing/reorder.ts";
 
 /** A closure takes its signature from the first bound that gives one. */
 const isCallable = ({ outline }: Bound) => outline.some((word) => /^(Async)?Fn(Mut|Once)?$/.test(word));

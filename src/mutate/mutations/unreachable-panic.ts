@@ -3,11 +3,11 @@ import { tailOf } from "../../rust/expressions.ts";
 import { firstWhere } from "../../rust/lines.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
 import { isDocComment } from "../../rust/tokens.ts";
-import { Indenter } from "../indenter.ts";
 import { decline, defineMutation } from "../mutation.ts";
-import { FreshNames } from "../names.ts";
 import type { SourceFile } from "../source-file.ts";
-import { mayBeShadowed, stdPath } from "../std-paths.ts";
+import { Indenter } from "../writing/indenter.ts";
+import { FreshNames } from "../writing/names.ts";
+import { mayBeShadowed, stdPath } from "../writing/std-paths.ts";
 
 /** Inner attributes and inner doc comments must stay first in the body. */
 function endOfPreamble({ tokens }: SourceFile, first: SyntaxNode): number {

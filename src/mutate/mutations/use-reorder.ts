@@ -1,7 +1,7 @@
 import type { SyntaxNode } from "../../rust/syntax.ts";
-import { atEach, UNPARSED } from "../declarations.ts";
+import { atEach, UNPARSED } from "../analysis/declarations.ts";
 import { defineMutation } from "../mutation.ts";
-import { reorder } from "../reorder.ts";
+import { reorder } from "../writing/reorder.ts";
 
 /** The `use` next to one, past attributes. Any other item ends a run, since macros are scoped by position. */
 function useAfter(node: SyntaxNode): SyntaxNode | undefined {

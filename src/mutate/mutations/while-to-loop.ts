@@ -1,11 +1,11 @@
 import { insert, rebuild, respell } from "../../rust/edits.ts";
 import { isItem } from "../../rust/expressions.ts";
 import type { SyntaxNode } from "../../rust/syntax.ts";
-import { macroMayDeclare } from "../callees.ts";
-import { matchesPattern, negate } from "../conditions.ts";
-import { breakBetween, Indenter, isOnOneLine } from "../indenter.ts";
-import { takesTypeFromUse } from "../inference.ts";
+import { macroMayDeclare } from "../analysis/callees.ts";
+import { matchesPattern, negate } from "../analysis/conditions.ts";
+import { takesTypeFromUse } from "../analysis/inference.ts";
 import { decline, defineMutation } from "../mutation.ts";
+import { breakBetween, Indenter, isOnOneLine } from "../writing/indenter.ts";
 
 export const whileToLoop = defineMutation({
   name: "while-to-loop",

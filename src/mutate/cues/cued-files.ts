@@ -1,11 +1,11 @@
-import type { LoadedSample } from "../dataset/sample.ts";
-import { textOf } from "../platform/files.ts";
-import { rustFiles } from "../rust/crate.ts";
-import { followSpan } from "../rust/edits.ts";
-import type { Span } from "../rust/tokens.ts";
+import type { LoadedSample } from "../../dataset/sample.ts";
+import { textOf } from "../../platform/files.ts";
+import { rustFiles } from "../../rust/crate.ts";
+import { followSpan } from "../../rust/edits.ts";
+import type { Span } from "../../rust/tokens.ts";
+import type { Mutant } from "../mutant.ts";
+import type { Mutation } from "../mutation.ts";
 import type { CuedFile } from "./cue-coverage.ts";
-import type { Mutant } from "./mutant.ts";
-import type { Mutation } from "./mutation.ts";
 
 /** A mutant's files, with its cues followed through all the later edits. */
 export function cuedFiles(

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { onceEach } from "../platform/remember.ts";
-import { readManifest } from "../rust/manifest.ts";
-import type { SyntaxNode } from "../rust/syntax.ts";
+import { onceEach } from "../../platform/remember.ts";
+import { readManifest } from "../../rust/manifest.ts";
+import type { SyntaxNode } from "../../rust/syntax.ts";
+import type { MutationContext } from "../mutation.ts";
+import type { SourceFile } from "../source-file.ts";
 import { inherited } from "./enclosing.ts";
-import type { MutationContext } from "./mutation.ts";
-import type { SourceFile } from "./source-file.ts";
 
 const LEVELS = ["allow", "warn", "deny", "forbid"] as const;
 export type LintLevel = (typeof LEVELS)[number];

@@ -1,16 +1,16 @@
-import { onceEach } from "../platform/remember.ts";
-import { inactiveSpans, liesIn } from "../rust/active-code.ts";
-import { insert, respell } from "../rust/edits.ts";
-import type { Item } from "../rust/items.ts";
-import { type Definition, definitionOf, ProbeFailed, probe, type Use } from "../rust/probe.ts";
-import { isDocComment, type Span } from "../rust/tokens.ts";
-import type { Unit } from "../rust/units.ts";
+import { onceEach } from "../../platform/remember.ts";
+import { inactiveSpans, liesIn } from "../../rust/active-code.ts";
+import { insert, respell } from "../../rust/edits.ts";
+import type { Item } from "../../rust/items.ts";
+import { type Definition, definitionOf, ProbeFailed, probe, type Use } from "../../rust/probe.ts";
+import { isDocComment, type Span } from "../../rust/tokens.ts";
+import type { Unit } from "../../rust/units.ts";
+import { BrokenInput, type Declined, decline, type MutationContext, type Site } from "../mutation.ts";
+import type { SourceFile } from "../source-file.ts";
+import { FreshNames, type Tone } from "../writing/names.ts";
 import { linksIn } from "./doc-code.ts";
 import { type Declared, type FunctionName, FunctionNames } from "./function-names.ts";
 import type { Mention } from "./mentions.ts";
-import { BrokenInput, type Declined, decline, type MutationContext, type Site } from "./mutation.ts";
-import { FreshNames, type Tone } from "./names.ts";
-import type { SourceFile } from "./source-file.ts";
 
 type FileEdit = Site["edits"][number];
 

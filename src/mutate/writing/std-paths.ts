@@ -1,11 +1,11 @@
-import { onceEach } from "../platform/remember.ts";
-import { BUILD_TABLES, platformsOf, readManifest } from "../rust/manifest.ts";
-import type { SyntaxNode } from "../rust/syntax.ts";
-import { groupEnds } from "../rust/tokens.ts";
-import { inherited } from "./enclosing.ts";
-import { isDenied } from "./lint-levels.ts";
-import type { MutationContext } from "./mutation.ts";
-import type { SourceFile } from "./source-file.ts";
+import { onceEach } from "../../platform/remember.ts";
+import { BUILD_TABLES, platformsOf, readManifest } from "../../rust/manifest.ts";
+import type { SyntaxNode } from "../../rust/syntax.ts";
+import { groupEnds } from "../../rust/tokens.ts";
+import { inherited } from "../analysis/enclosing.ts";
+import { isDenied } from "../analysis/lint-levels.ts";
+import type { MutationContext } from "../mutation.ts";
+import type { SourceFile } from "../source-file.ts";
 
 const PRELUDE = new Set(
   `option::Option option::Option::Some option::Option::None result::Result result::Result::Ok

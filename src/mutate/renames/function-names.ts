@@ -1,11 +1,11 @@
-import { attributeAt } from "../rust/attributes.ts";
-import { type Item, itemsOf } from "../rust/items.ts";
-import { callsUnknownMacro } from "../rust/known-macros.ts";
-import { type Token, unraw } from "../rust/tokens.ts";
+import { attributeAt } from "../../rust/attributes.ts";
+import { type Item, itemsOf } from "../../rust/items.ts";
+import { callsUnknownMacro } from "../../rust/known-macros.ts";
+import { type Token, unraw } from "../../rust/tokens.ts";
+import type { MutationContext } from "../mutation.ts";
+import type { SourceFile } from "../source-file.ts";
 import { CrateMacros, codeIn } from "./crate-macros.ts";
 import { type Mention, Mentions } from "./mentions.ts";
-import type { MutationContext } from "./mutation.ts";
-import type { SourceFile } from "./source-file.ts";
 
 /** A `fn` in a file that may be edited. */
 export interface Declared {

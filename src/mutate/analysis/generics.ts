@@ -1,7 +1,7 @@
-import type { SyntaxNode } from "../rust/syntax.ts";
-import { groupEnds, type Span, type Token } from "../rust/tokens.ts";
+import type { SyntaxNode } from "../../rust/syntax.ts";
+import { groupEnds, type Span, type Token } from "../../rust/tokens.ts";
+import type { SourceFile } from "../source-file.ts";
 import { FUNCTIONS, tokensIn } from "./declarations.ts";
-import type { SourceFile } from "./source-file.ts";
 
 /** Not aliases, whose bounds are not enforced and whose clause has two places. */
 export const GENERIC_ITEMS = [

@@ -1,4 +1,4 @@
-import { isDocComment, type Span, type Token } from "../rust/tokens.ts";
+import { isDocComment, type Span, type Token } from "../../rust/tokens.ts";
 
 /** The code blocks of some Markdown, fenced or indented. rustdoc compiles them as tests. */
 export function codeBlocksIn(markdown: string): string {

@@ -1,6 +1,6 @@
-import { layoutEdits } from "../rust/layout.ts";
-import { type RustfmtOptions, rustfmt } from "../rust/rustfmt.ts";
-import { type Declined, decline, type MutationContext, type Site } from "./mutation.ts";
+import { layoutEdits } from "../../rust/layout.ts";
+import { type RustfmtOptions, rustfmt } from "../../rust/rustfmt.ts";
+import { type Declined, decline, type MutationContext, type Site } from "../mutation.ts";
 
 /** One site for each file that a rustfmt profile lays out otherwise. */
 export async function reformat(

@@ -1,7 +1,7 @@
-import type { Edit } from "../rust/edits.ts";
-import type { SyntaxNode } from "../rust/syntax.ts";
-import { type Declined, decline, type MutationContext } from "./mutation.ts";
-import type { SourceFile } from "./source-file.ts";
+import type { Edit } from "../../rust/edits.ts";
+import type { SyntaxNode } from "../../rust/syntax.ts";
+import { type Declined, decline, type MutationContext } from "../mutation.ts";
+import type { SourceFile } from "../source-file.ts";
 
 const RANKS = 2 ** 30;
 

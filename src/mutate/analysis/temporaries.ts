@@ -7,10 +7,10 @@ import {
   outcomesOf,
   rootOf,
   withoutParentheses,
-} from "../rust/expressions.ts";
-import type { SyntaxNode } from "../rust/syntax.ts";
+} from "../../rust/expressions.ts";
+import type { SyntaxNode } from "../../rust/syntax.ts";
+import type { MutationContext } from "../mutation.ts";
 import { declares, isOpaqueMacro, macroName } from "./callees.ts";
-import type { MutationContext } from "./mutation.ts";
 
 const ITERATING =
   /^(iter|iter_mut|into_iter|chars|char_indices|drain|windows|chunks(_exact)?(_mut)?|split_whitespace)$/;

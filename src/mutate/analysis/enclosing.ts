@@ -1,12 +1,12 @@
-import { textOf } from "../platform/files.ts";
-import { onceEach } from "../platform/remember.ts";
-import { splitAtCommas } from "../rust/cfg.ts";
-import { readManifest, rootsOf } from "../rust/manifest.ts";
-import { sourceFiles } from "../rust/modules.ts";
-import type { SyntaxNode } from "../rust/syntax.ts";
-import { codeTokens, type Token } from "../rust/tokens.ts";
-import type { MutationContext } from "./mutation.ts";
-import type { SourceFile } from "./source-file.ts";
+import { textOf } from "../../platform/files.ts";
+import { onceEach } from "../../platform/remember.ts";
+import { splitAtCommas } from "../../rust/cfg.ts";
+import { readManifest, rootsOf } from "../../rust/manifest.ts";
+import { sourceFiles } from "../../rust/modules.ts";
+import type { SyntaxNode } from "../../rust/syntax.ts";
+import { codeTokens, type Token } from "../../rust/tokens.ts";
+import type { MutationContext } from "../mutation.ts";
+import type { SourceFile } from "../source-file.ts";
 
 export interface OwnAttribute {
   readonly name: string;

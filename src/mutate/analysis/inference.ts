@@ -1,10 +1,10 @@
-import { onceEach } from "../platform/remember.ts";
-import { asCall, isUnary, outcomesOf, withoutParentheses } from "../rust/expressions.ts";
-import { firstWhere } from "../rust/lines.ts";
-import type { SyntaxNode } from "../rust/syntax.ts";
+import { onceEach } from "../../platform/remember.ts";
+import { asCall, isUnary, outcomesOf, withoutParentheses } from "../../rust/expressions.ts";
+import { firstWhere } from "../../rust/lines.ts";
+import type { SyntaxNode } from "../../rust/syntax.ts";
+import type { MutationContext } from "../mutation.ts";
+import type { SourceFile } from "../source-file.ts";
 import { anyFunction } from "./callees.ts";
-import type { MutationContext } from "./mutation.ts";
-import type { SourceFile } from "./source-file.ts";
 
 const UNWRAPPING = /^(unwrap|expect|unwrap_or_default|unwrap_unchecked|ok|map_err)$/;
 const OF_ANY_TYPE =

@@ -1,10 +1,10 @@
-import { onceEach } from "../platform/remember.ts";
-import { callsUnknownMacro } from "../rust/known-macros.ts";
-import { firstWhere } from "../rust/lines.ts";
-import type { SyntaxNode } from "../rust/syntax.ts";
-import { codeTokens, type Span, type Token } from "../rust/tokens.ts";
-import { type Declined, decline } from "./mutation.ts";
-import type { SourceFile } from "./source-file.ts";
+import { onceEach } from "../../platform/remember.ts";
+import { callsUnknownMacro } from "../../rust/known-macros.ts";
+import { firstWhere } from "../../rust/lines.ts";
+import type { SyntaxNode } from "../../rust/syntax.ts";
+import { codeTokens, type Span, type Token } from "../../rust/tokens.ts";
+import { type Declined, decline } from "../mutation.ts";
+import type { SourceFile } from "../source-file.ts";
 
 export const FUNCTIONS = ["function_item", "function_signature_item"];
 

@@ -1,9 +1,9 @@
-import { attributeAt, attributesAt } from "../rust/attributes.ts";
-import { splitAtCommas } from "../rust/cfg.ts";
-import { mergeSpans } from "../rust/edits.ts";
-import { callsUnknownMacro, ITEM_MACROS, STD_MACROS } from "../rust/known-macros.ts";
-import { type Code, type MacroGroup, macroRules } from "../rust/macro-groups.ts";
-import { closesGroup, type Span, type Token } from "../rust/tokens.ts";
+import { attributeAt, attributesAt } from "../../rust/attributes.ts";
+import { splitAtCommas } from "../../rust/cfg.ts";
+import { mergeSpans } from "../../rust/edits.ts";
+import { callsUnknownMacro, ITEM_MACROS, STD_MACROS } from "../../rust/known-macros.ts";
+import { type Code, type MacroGroup, macroRules } from "../../rust/macro-groups.ts";
+import { closesGroup, type Span, type Token } from "../../rust/tokens.ts";
 
 /** What a macro makes of the docs given to it, from least to most. */
 const [IGNORES, NEEDS_ONE, READS_TEXT] = [0, 1, 2];

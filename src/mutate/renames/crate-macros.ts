@@ -1,13 +1,13 @@
-import { textOf } from "../platform/files.ts";
-import { onceEach } from "../platform/remember.ts";
-import { attributeAt } from "../rust/attributes.ts";
-import { rustFiles } from "../rust/crate.ts";
-import { callsUnknownMacro } from "../rust/known-macros.ts";
-import { takesCode } from "../rust/macro-arguments.ts";
-import { type Code, codeOf, type MacroGroup, macroRules } from "../rust/macro-groups.ts";
-import { wordsIn } from "../rust/tokens.ts";
-import type { MutationContext } from "./mutation.ts";
-import type { SourceFile } from "./source-file.ts";
+import { textOf } from "../../platform/files.ts";
+import { onceEach } from "../../platform/remember.ts";
+import { attributeAt } from "../../rust/attributes.ts";
+import { rustFiles } from "../../rust/crate.ts";
+import { callsUnknownMacro } from "../../rust/known-macros.ts";
+import { takesCode } from "../../rust/macro-arguments.ts";
+import { type Code, codeOf, type MacroGroup, macroRules } from "../../rust/macro-groups.ts";
+import { wordsIn } from "../../rust/tokens.ts";
+import type { MutationContext } from "../mutation.ts";
+import type { SourceFile } from "../source-file.ts";
 
 export const codeIn = onceEach((source: SourceFile) => codeOf(source.tokens));
 

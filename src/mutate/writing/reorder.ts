@@ -1,7 +1,7 @@
-import { type Edit, type Part, rebuild } from "../rust/edits.ts";
-import type { Span } from "../rust/tokens.ts";
-import { type Declined, decline, type MutationContext } from "./mutation.ts";
-import type { SourceFile } from "./source-file.ts";
+import { type Edit, type Part, rebuild } from "../../rust/edits.ts";
+import type { Span } from "../../rust/tokens.ts";
+import { type Declined, decline, type MutationContext } from "../mutation.ts";
+import type { SourceFile } from "../source-file.ts";
 
 /**
  * Moves ordered pieces into another order; what lies between them stays. The pieces for which `isPinned`

@@ -1,11 +1,11 @@
-import { onceEach } from "../platform/remember.ts";
-import { type Edit, insert, remove } from "../rust/edits.ts";
-import { asCall, isInConstant, isLiteral, isPlace, isVariable, outcomesOf } from "../rust/expressions.ts";
-import type { SyntaxNode } from "../rust/syntax.ts";
+import { onceEach } from "../../platform/remember.ts";
+import { type Edit, insert, remove } from "../../rust/edits.ts";
+import { asCall, isInConstant, isLiteral, isPlace, isVariable, outcomesOf } from "../../rust/expressions.ts";
+import type { SyntaxNode } from "../../rust/syntax.ts";
+import type { MutationContext } from "../mutation.ts";
+import type { SourceFile } from "../source-file.ts";
+import { isOnOneLine, pastTrailingComment } from "../writing/indenter.ts";
 import { anyFunction, diverges } from "./callees.ts";
-import { isOnOneLine, pastTrailingComment } from "./indenter.ts";
-import type { MutationContext } from "./mutation.ts";
-import type { SourceFile } from "./source-file.ts";
 import { mayExtendTemporary } from "./temporaries.ts";
 
 /*

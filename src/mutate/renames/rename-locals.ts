@@ -1,13 +1,13 @@
-import { onceEach } from "../platform/remember.ts";
-import { type Edit, insert, respell } from "../rust/edits.ts";
-import { callsUnknownMacro } from "../rust/known-macros.ts";
-import { type Local, localsOf, type Surroundings } from "../rust/scopes.ts";
-import type { SyntaxNode } from "../rust/syntax.ts";
-import { codeTokens, unraw } from "../rust/tokens.ts";
+import { onceEach } from "../../platform/remember.ts";
+import { type Edit, insert, respell } from "../../rust/edits.ts";
+import { callsUnknownMacro } from "../../rust/known-macros.ts";
+import { type Local, localsOf, type Surroundings } from "../../rust/scopes.ts";
+import type { SyntaxNode } from "../../rust/syntax.ts";
+import { codeTokens, unraw } from "../../rust/tokens.ts";
+import { type Declined, decline, type MutationContext, type Site } from "../mutation.ts";
+import type { SourceFile } from "../source-file.ts";
+import { FreshNames, type Tone } from "../writing/names.ts";
 import { CrateMacros, codeIn, expectedInPanics } from "./crate-macros.ts";
-import { type Declined, decline, type MutationContext, type Site } from "./mutation.ts";
-import { FreshNames, type Tone } from "./names.ts";
-import type { SourceFile } from "./source-file.ts";
 
 /** By tokens where possible, so that items inside macros count. */
 function itemNames(sources: readonly SourceFile[]) {

@@ -1,10 +1,10 @@
-import { attributeAt } from "../rust/attributes.ts";
-import { type Edit, insert, remove, respell } from "../rust/edits.ts";
-import { startOfCode } from "../rust/lines.ts";
-import type { Code } from "../rust/macro-groups.ts";
-import { readManifest, rootsOf } from "../rust/manifest.ts";
-import type { Token } from "../rust/tokens.ts";
-import type { MutationContext, Site } from "./mutation.ts";
+import { attributeAt } from "../../rust/attributes.ts";
+import { type Edit, insert, remove, respell } from "../../rust/edits.ts";
+import { startOfCode } from "../../rust/lines.ts";
+import type { Code } from "../../rust/macro-groups.ts";
+import { readManifest, rootsOf } from "../../rust/manifest.ts";
+import type { Token } from "../../rust/tokens.ts";
+import type { MutationContext, Site } from "../mutation.ts";
 
 /** `warn` too, which `deny(warnings)` turns into an error. */
 const LEVELS = ["warn", "deny", "forbid"];

@@ -1,10 +1,10 @@
-import { onceEach } from "../platform/remember.ts";
-import { asCall, expressionOf, outcomesOf } from "../rust/expressions.ts";
-import { STD_MACROS } from "../rust/known-macros.ts";
-import type { SyntaxNode } from "../rust/syntax.ts";
-import { codeTokens, groupEnds } from "../rust/tokens.ts";
-import type { MutationContext } from "./mutation.ts";
-import type { SourceFile } from "./source-file.ts";
+import { onceEach } from "../../platform/remember.ts";
+import { asCall, expressionOf, outcomesOf } from "../../rust/expressions.ts";
+import { STD_MACROS } from "../../rust/known-macros.ts";
+import type { SyntaxNode } from "../../rust/syntax.ts";
+import { codeTokens, groupEnds } from "../../rust/tokens.ts";
+import type { MutationContext } from "../mutation.ts";
+import type { SourceFile } from "../source-file.ts";
 
 const declarations = onceEach(({ sources }: MutationContext) => {
   const found = new Map<string, { source: SourceFile; start: number }[]>();

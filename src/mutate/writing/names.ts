@@ -1,6 +1,6 @@
-import type { Files } from "../platform/files.ts";
-import type { Random } from "../platform/random.ts";
-import type { MutationContext } from "./mutation.ts";
+import type { Files } from "../../platform/files.ts";
+import type { Random } from "../../platform/random.ts";
+import type { MutationContext } from "../mutation.ts";
 import {
   ASSURANCES,
   ASSURING_ADVERBS,
