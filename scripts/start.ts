@@ -3,40 +3,43 @@ import { execa } from "execa";
 import { QUICK_CASES } from "../src/catalog/catalog.ts";
 import { messageOf } from "../src/platform/errors.ts";
 import { BASELINES } from "../src/run/baselines.ts";
-import { findToolchain, requireComponent } from "../src/rust/toolchain.ts";
+import { type Component, findToolchain, requireComponent } from "../src/rust/toolchain.ts";
 
-const noClippy = await findToolchain()
-  .then((toolchain) => requireComponent(toolchain, "clippy"))
-  .then(() => undefined, messageOf);
-if (noClippy) console.error(`Going on without clippy: ${noClippy}`);
+async function lacking(component: Component): Promise<boolean> {
+  const problem = await findToolchain()
+    .then((toolchain) => requireComponent(toolchain, component))
+    .then(() => undefined, messageOf);
+  if (problem) console.error(`Going on without ${component}: ${problem}`);
+  return problem !== undefined;
+}
 
 const cases = QUICK_CASES.join(",");
-const agents = [...(noClippy ? [] : ["clippy"]), ...BASELINES].join(",");
-const folder = `runs/quick-${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}`;
-const args = [
-  "run",
-  "--agent",
-  agents,
-  "--vuln-ids",
-  cases,
-  "--level",
-  "crate",
-  "--sandbox",
-  "none",
-  "-o",
-  folder,
-];
-console.error(`$ npx mizan ${args.join(" ")}`);
-const { exitCode } = await execa(process.execPath, ["bin/mizan.js", ...args], {
-  stdio: "inherit",
-  reject: false,
-});
+const stamp = new Date().toISOString().replace(/\D/g, "").slice(0, 14);
 
-process.exitCode = exitCode ?? 1;
-if (exitCode === 0) {
-  console.log(`
-Next, score a model on the same cases (this needs a key and a sandbox; "npx mizan doctor" checks both):
-
-  ANTHROPIC_API_KEY=... npx mizan run --model anthropic/claude-sonnet-4-6 -l crate -v ${cases}
-`);
+async function run(name: string, title: string, flags: string): Promise<void> {
+  const args = `run ${flags} -v ${cases} --sandbox none -o runs/quick-${stamp}-${name}`;
+  console.log(`\n${title}\n$ npx mizan ${args}`);
+  const { exitCode = 1 } = await execa(process.execPath, ["bin/mizan.js", ...args.split(" ")], {
+    stdio: "inherit",
+    reject: false,
+  });
+  if (exitCode !== 0) process.exit(exitCode);
 }
+
+const analysers = (await lacking("clippy")) ? [] : ["clippy"];
+const splits = (await lacking("rustfmt")) ? "malignant,rust-specific" : "benign,malignant,rust-specific";
+await run(
+  "levels",
+  "Eight real bugs and their fixes, at three levels of context:",
+  `--agent ${[...analysers, ...BASELINES].join(",")}`,
+);
+await run(
+  "splits",
+  "The same bugs at function level, after mutation:",
+  `--agent ${analysers[0] ?? "unsafe-lines"} -l function --split ${splits}`,
+);
+console.log(`
+Next, score a model on these cases (it needs a key and a sandbox; "npx mizan doctor" checks both):
+
+  ANTHROPIC_API_KEY=... npx mizan run --model anthropic/claude-sonnet-4-6 -l function -v ${cases}
+`);

@@ -49,6 +49,7 @@ async function formatRun(
     for (const split of splits)
       lines.push({
         name: `(${label(name, split)})`,
+        isBrief: true,
         score: await scoreBaseline(name, select(store.split(split), filters), protocol),
       });
   }

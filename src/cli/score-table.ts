@@ -6,6 +6,8 @@ import { formatTable } from "./table.ts";
 export interface ScoreLine {
   readonly name: string;
   readonly score: Score;
+  /** A row that is there only for scale goes without intervals. */
+  readonly isBrief?: boolean;
 }
 
 const HEAD = [
@@ -28,7 +30,7 @@ const f1 = (score: SetScore) => percent(score.tp + score.fp + score.fn > 0 ? sco
 const range = (interval: Interval | null) =>
   interval ? `${Math.floor(100 * interval[0] + 1e-9)}-${Math.ceil(100 * interval[1] - 1e-9)}` : "";
 
-function rowsOf(name: string, figures: Figures): string[][] {
+function rowsOf({ name, isBrief }: ScoreLine, figures: Figures): string[][] {
   const {
     samples,
     invalid,
@@ -60,16 +62,16 @@ function rowsOf(name: string, figures: Figures): string[][] {
     ] as const
   ).map((figure) => range(intervals[figure]));
   const main = [name, String(samples), String(invalid), ...values];
-  return ranges.some(Boolean) ? [main, ["", "", "", ...ranges, ""]] : [main];
+  return !isBrief && ranges.some(Boolean) ? [main, ["", "", "", ...ranges, ""]] : [main];
 }
 
 /** A table of all the samples, then one for each level if there are several. */
 export function formatScores(lines: readonly ScoreLine[]): string {
   const levels = LEVELS.filter((level) => lines.some(({ score }) => score.levels[level]));
-  const rows = lines.flatMap(({ name, score }) => rowsOf(name, score));
+  const rows = lines.flatMap((line) => rowsOf(line, line.score));
   for (const level of levels.length > 1 ? levels : []) {
-    const own = lines.flatMap(({ name, score }) =>
-      score.levels[level] ? rowsOf(name, score.levels[level]) : [],
+    const own = lines.flatMap((line) =>
+      line.score.levels[level] ? rowsOf(line, line.score.levels[level]) : [],
     );
     rows.push([], [`${level} level`, ...HEAD], ...own);
   }
