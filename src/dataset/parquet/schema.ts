@@ -1,4 +1,6 @@
-import type { SchemaElement } from "hyparquet";
+import type { ParquetWriter } from "hyparquet-writer";
+
+type SchemaElement = ParquetWriter["schema"][number];
 
 type Field = (name: string) => SchemaElement[];
 
