@@ -1,7 +1,7 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { cachedFolder, cacheRoot } from "../platform/cache.ts";
-import { digestOfJson } from "../platform/digest.ts";
+import { digestOfJson, sha256 } from "../platform/digest.ts";
 import type { CommandResult, Sandbox } from "../sandbox/sandbox.ts";
 import { type Crate, digestOfCrate } from "./crate.ts";
 import { readLockFile } from "./lock-file.ts";
@@ -25,7 +25,7 @@ export interface FirstBuild {
  * All that decides how the dependencies build, or can run while they do: everything but the crate's own
  * library and programs. So twins and mutants share a key, and no crate's code can reach another's output.
  */
-function keyOf(crate: Crate, script: string, { backend, toolchain }: WorkspaceOptions): string {
+function keyOf(crate: Crate, { backend, toolchain }: WorkspaceOptions): string {
   const { buildScript } = rootsOf(readManifest(crate.files, "the crate"), crate.files);
   const running = sourceFiles(crate.files, buildScript ? [buildScript] : []).map(({ file }) => file);
   const isPackaged = (file: string) =>
@@ -38,7 +38,6 @@ function keyOf(crate: Crate, script: string, { backend, toolchain }: WorkspaceOp
   return digestOfJson([
     compilerKey(toolchain),
     backend,
-    script,
     digestOfCrate({ ...crate, files: new Map(deciding) }),
   ]);
 }
@@ -95,9 +94,12 @@ export async function firstBuild(
   // Without a sandbox each build has other paths, and cargo would trust nothing that it found.
   if (lock.package.length <= 1 || options.backend === "none") return build();
 
+  const family = path.join("built", keyOf(crate, options));
   let own: FirstBuild | undefined;
-  const cached = await cachedFolder("built", keyOf(crate, script, options), async (draft) => {
-    own = await build();
+  const cached = await cachedFolder(family, sha256(script), async (draft) => {
+    // What another command built is a head start: `check` and `build` share the build dependencies.
+    const relative = readdirSync(path.join(cacheRoot(), family)).find((name) => !name.startsWith("."));
+    own = await build(relative && path.join(cacheRoot(), family, relative));
     if (own.result.exitCode !== 0) throw new Error("nothing to keep");
     await saveTarget(own.sandbox, readManifest(crate.files, "the crate").package.name, draft);
   }).catch(() => undefined);
