@@ -1,12 +1,9 @@
-import { hostname } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pMap from "p-map";
 import { z } from "zod";
 import type { Spending } from "../../agents/trajectory.ts";
-import { digestOfJson } from "../../platform/digest.ts";
 import type { MizanError } from "../../platform/errors.ts";
-import { version } from "../../platform/version.ts";
 import { writeLedger } from "../ledger.ts";
 import type { RunOptions } from "../plan.ts";
 import { type AttemptKey, RUN_FILE, type RunStore, writeDocument } from "../store.ts";
@@ -15,7 +12,6 @@ import { type Journal, writeJournal } from "./journal.ts";
 import {
   BEAT_MS,
   deliverySchema,
-  headingSchema,
   KEEP_MS,
   type Keys,
   keysOf,
@@ -24,8 +20,8 @@ import {
   presenceSchema,
   readHash,
   readMessage,
-  sharedSettingsSchema,
 } from "./messages.ts";
+import { Noticeboard } from "./noticeboard.ts";
 import { Offers } from "./offers.ts";
 import { Roster } from "./roster.ts";
 import type { Server } from "./server.ts";
@@ -34,7 +30,6 @@ import { Tickets } from "./tickets.ts";
 import { Window } from "./window.ts";
 
 const LOOK_MS = 100;
-const NOTICE_MS = 15_000;
 /** Twice the workers' slots keeps each busy between two looks. */
 const windowFor = (slots: number) => Math.min(Math.max(2 * slots, 64), 16_384);
 const WRITES_AT_ONCE = 8;
@@ -63,9 +58,9 @@ export class Coordinator {
   readonly #roster: Roster;
   readonly #offers: Offers;
   readonly #collector: Collector;
+  readonly #noticeboard: Noticeboard;
   #boot = "";
   #waitingFor?: string;
-  #announced = { text: "", at: 0 };
   #checkedAt = 0;
 
   constructor(
@@ -73,13 +68,15 @@ export class Coordinator {
     private readonly work: Work,
     private readonly options: RunOptions,
   ) {
-    const { store, journal, pending, spent } = work;
+    const { store, journal, pending, spent, libraries } = work;
     this.#keys = keysOf(journal.run);
     this.#tickets = new Tickets(store, journal.secret);
     this.#window = new Window(store, pending, this.#tickets);
     this.#roster = new Roster(journal.workers, this.#note);
     this.#offers = new Offers(server, this.#keys, store);
     this.#collector = new Collector(store, this.#tickets);
+    const caps = { maxCost: options.maxCost, maxTokens: options.maxTokens };
+    this.#noticeboard = new Noticeboard(server, store, { run: journal.run, libraries, caps });
     this.tallies.merge(Object.entries(journal.spent));
     this.tallies.raiseTo(spent);
   }
@@ -113,15 +110,14 @@ export class Coordinator {
         .hkeys(keys.deliveries),
     );
     const [notice, offered, workers, spent, deliveries] = replies;
-    const rival = readMessage(headingSchema, notice);
-    if (rival && rival.state !== "ended" && rival.coordinator !== this.#identity) {
+    if (this.#noticeboard.isTaken(notice)) {
       this.#waitFor(
         "another run to leave this queue. To run both at once, give each its own database, as in /1.",
       );
       return this.#isStopping ? "done" : "idle";
     }
     await this.#takeStock(workers, spent);
-    await this.#announce(this.#isStopping ? "stopping" : "open", notice === null);
+    await this.#noticeboard.post(this.#isStopping ? "stopping" : "open", notice);
     const delivered = namesSchema.parse(deliveries);
     const collect = (ticket: string) =>
       this.#collect(
@@ -154,11 +150,6 @@ export class Coordinator {
       await this.#offers.make(missing, boot);
     }
     return delivered.length > 0 ? "busy" : "idle";
-  }
-
-  /** The same folder on the same machine takes over from itself at once. */
-  get #identity(): string {
-    return digestOfJson([hostname(), path.resolve(this.work.store.folder)]);
   }
 
   /** Spending reaches the disk before any record that it covers, so a later coordinator counts it once. */
@@ -194,26 +185,6 @@ export class Coordinator {
       await writeDocument(path.join(store.folder, RUN_FILE), store.header);
       this.#note(`The run's compiler is ${first}, as on its first worker.`);
     }
-  }
-
-  async #announce(state: Notice["state"], isMissing = false): Promise<void> {
-    const { store, journal, libraries } = this.work;
-    const { settings } = store.header;
-    const { maxCost, maxTokens } = this.options;
-    const text = JSON.stringify({
-      run: journal.run,
-      version: version(),
-      coordinator: this.#identity,
-      state,
-      settings: sharedSettingsSchema.parse(settings),
-      toolchain: settings.toolchain,
-      libraries,
-      caps: { maxCost, maxTokens },
-    } satisfies Notice);
-    const isFresh = text === this.#announced.text && performance.now() - this.#announced.at < 4 * BEAT_MS;
-    if (isFresh && !isMissing) return;
-    await this.server.ask(() => this.server.client.set(NOTICE_KEY, text, "PX", NOTICE_MS));
-    this.#announced = { text, at: performance.now() };
   }
 
   /** A delivery leaves the server only once it is on disk. One attempt's deliveries take turns. */
@@ -265,7 +236,7 @@ export class Coordinator {
       spent: Object.fromEntries(this.tallies.bySpender),
       workers: {},
     });
-    await this.#announce("ended");
+    await this.#noticeboard.post("ended");
     await this.#offers.clear();
     await this.server.ask(() => this.server.client.del(this.#keys.workers, this.#keys.spent));
     return "done";

@@ -6,6 +6,7 @@ import { chooseBackend } from "../../sandbox/backends.ts";
 import { type CrateAttempter, crateAttempter } from "../attempter.ts";
 import { createField } from "../entrants.ts";
 import type { Machine } from "../machine.ts";
+import { requireSafeMounts } from "../mounts.ts";
 import { preflight } from "../preflight.ts";
 import type { Notice } from "./messages.ts";
 import { type Grants, requireGranted } from "./trust.ts";
@@ -45,6 +46,8 @@ export function requireCompiler({ toolchain }: Notice, { machine }: Pick<Equipme
 export async function equipFor(notice: Notice, grants: Grants, toolchain?: string): Promise<Equipment> {
   const { settings } = notice;
   requireGranted(settings, grants);
+  // A folder may have gained labels since the worker started.
+  requireSafeMounts(settings.mounts, { dataset: null, run: null });
   const plugins = grants.plugins
     .map(({ definition }) => definition)
     .filter(({ name }) => Object.hasOwn(settings.plugins, name));
