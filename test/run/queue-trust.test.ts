@@ -1,7 +1,7 @@
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { pack, unpack } from "../../src/run/queue/parcel.ts";
-import { requirePublicDependencies } from "../../src/run/queue/trust.ts";
+import { requireGranted, requirePublicDependencies } from "../../src/run/queue/trust.ts";
 import { work } from "../../src/run/queue/worker.ts";
 import { RUN_FILE, RunStore, writeDocument } from "../../src/run/store.ts";
 import { digestOfCrate, standalone } from "../../src/rust/crate.ts";
@@ -16,17 +16,18 @@ const filters = { limit: 1 };
 const outcomesOf = async (running) => (await running.ended).results[0].outcomes;
 
 describe("a worker needs its own flag", () => {
-  test("to send its key to the run's address", async () => {
-    const [queue, model] = [await queueServer(), await modelServer(() => SAYS_CLEAN, "openai")];
-    useKeys(model.env);
-    const running = coordinator(queue, model, { filters });
-    await expect(work({ queue: queue.url, baseUrls: [`${model.baseUrl}/other`] })).rejects.toThrow(
-      `would send OPENAI_API_KEY to ${model.baseUrl}`,
-    );
-    await running.says(/has left: The run would send/);
-    expect(model.requests).toEqual([]);
-    await work({ queue: queue.url, once: true, baseUrls: [`${model.baseUrl}/`] });
-    expect(await outcomesOf(running)).toEqual({ answered: 1 });
+  test("to send its key to another machine than the provider's", () => {
+    useKeys({ OPENAI_API_KEY: TEST_KEY });
+    // Only the decision is tested: nothing connects to these addresses.
+    const ask = (base_url, baseUrls) => () =>
+      requireGranted(
+        { sandbox: null, models: { "openai/x": { base_url } }, mounts: [], plugins: {} },
+        { baseUrls, mounts: [], plugins: [] },
+      );
+    const gateway = "https://localhost.example/v1";
+    expect(ask(gateway, [`${gateway}/other`])).toThrow(`would send OPENAI_API_KEY to ${gateway}`);
+    expect(ask(gateway, [`${gateway}/`])).not.toThrow();
+    expect(ask("http://127.0.0.1:8080/v1", [])).not.toThrow();
   });
 
   test("to go without a sandbox, and to mount a folder", async () => {

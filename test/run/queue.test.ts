@@ -21,7 +21,7 @@ describe("a run on a queue", () => {
     const folder = newFolder();
     const args = ["run", dataset, ...model.args, "--limit", "2", "-o", folder, "--json"];
     const running = started([...args, "--queue", queue.url], { env: { PATH: "" } });
-    const working = worker(queue, ["--once", "--base-url", model.baseUrl], model.env);
+    const working = worker(queue, ["--once"], model.env);
     const [remote, done] = await Promise.all([running.ended, working.ended]);
     expect([remote.exitCode, done.exitCode], remote.stderr + done.stderr).toEqual([0, 0]);
     expect(JSON.parse(done.stdout)).toEqual({ runs: 1, attempts: 2 });

@@ -22,6 +22,8 @@ export interface Grants {
 
 function mayHaveKey(model: string, address: string, { baseUrls }: Grants): boolean {
   const { provider, baseUrl } = locateModel(model, address);
+  // The key does not leave this machine.
+  if (["127.0.0.1", "localhost", "[::1]"].includes(new URL(baseUrl).hostname)) return true;
   const { defaultUrl } = PROVIDERS[provider];
   // Without an address, the worker's own environment decides. Its key is then meant for that one alone.
   const own = [...(defaultUrl ? [undefined] : []), ...baseUrls].map((url) => locateModel(model, url).baseUrl);
