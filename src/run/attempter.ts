@@ -35,7 +35,7 @@ export function crateAttempter(
     const checkOnce = ({ backend, toolchain }: Machine) => {
       const check =
         buildErrors.get(place) ??
-        checkCrate(crate, { backend, toolchain }).then(({ builds, errors }) =>
+        checkCrate(crate, { backend, toolchain, signal: oversight.signal }).then(({ builds, errors }) =>
           builds ? undefined : firstError(errors),
         );
       buildErrors.set(place, check);
