@@ -81,8 +81,8 @@ it("sweeps an old container that is not running, and no other", async () => {
   const { engine } = await findImage();
   await sweep(engine, label);
   expect(await names()).toHaveLength(2);
-  await sweep(engine, label, 0);
-  expect(await names()).toEqual(live);
+  // The engine counts age in whole seconds.
+  await expect.poll(() => sweep(engine, label, 0).then(names), PATIENTLY).toEqual(live);
   expect((await sh("echo alive")).stdout).toBe("alive\n");
 });
 
