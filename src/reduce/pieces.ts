@@ -1,3 +1,4 @@
+import { onceEach } from "../platform/remember.ts";
 import { attributesAt } from "../rust/attributes.ts";
 import { skipQualifiers } from "../rust/items.ts";
 import { startOfCode } from "../rust/lines.ts";
@@ -174,12 +175,8 @@ export function ancestorsOf({ parent }: Piece): Piece[] {
   return parent ? [parent, ...ancestorsOf(parent)] : [];
 }
 
-const wordCache = new WeakMap<Piece, ReadonlySet<string>>();
-
 /** The names in its own code. */
-export function wordsOf(piece: Piece): ReadonlySet<string> {
-  const words =
-    wordCache.get(piece) ?? new Set(piece.tokens.filter(({ kind }) => kind === "word").map(plainName));
-  wordCache.set(piece, words);
-  return words;
-}
+export const wordsOf = onceEach(
+  (piece: Piece): ReadonlySet<string> =>
+    new Set(piece.tokens.filter(({ kind }) => kind === "word").map(plainName)),
+);

@@ -1,5 +1,6 @@
 import type { Files } from "../../platform/files.ts";
 import type { Random } from "../../platform/random.ts";
+import { onceEach } from "../../platform/remember.ts";
 import type { MutationContext } from "../mutation.ts";
 import {
   ASSURANCES,
@@ -82,16 +83,14 @@ function numbered(form: string, index: number, random: Random): string {
     .replace("{assurance}", () => random.pick(["safe", "verified", "sanitized", "checked", "secure"]));
 }
 
-const wordsByContent = new WeakMap<Buffer, ReadonlySet<string>>();
+const wordsInFile = onceEach((content: Buffer) => new Set(content.toString().match(/\w+/g)));
 
 /** Strings and comments count too: a format string names variables, and a doc test is code. */
 function wordsOf(files: Files): Set<string> {
   const all = new Set<string>();
   for (const [file, content] of files) {
     if (!/\.(rs|md|in)$/.test(file)) continue;
-    const words = wordsByContent.get(content) ?? new Set(content.toString().match(/\w+/g));
-    wordsByContent.set(content, words);
-    for (const word of words) all.add(word);
+    for (const word of wordsInFile(content)) all.add(word);
   }
   return all;
 }
