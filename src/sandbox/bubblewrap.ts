@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { closeSync, openSync, readFileSync, unlinkSync } from "node:fs";
+import { closeSync, openSync, unlinkSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
 import { text } from "node:stream/consumers";
@@ -9,6 +9,7 @@ import { writeFiles } from "../platform/files.ts";
 import { findProgram } from "../platform/system-packages.ts";
 import { OutputPipe } from "./output.ts";
 import { type SandboxPlan, WORK } from "./sandbox.ts";
+import { supervisorShield } from "./seccomp.ts";
 import { baseEnv, KILLED, type Shell, SYSTEM_PATH, VOLUNTEER } from "./shell.ts";
 import { FIFOS, READY, requestOf, STOP_SIGNAL, supervisorScript } from "./supervisor.ts";
 import { UntrustedTree } from "./tree.ts";
@@ -18,6 +19,9 @@ import { TEXT_FILES, wallFlags } from "./walls.ts";
 /** A copy of bash that can be run but not read, which makes the kernel refuse to trace it. */
 const INIT = "/init";
 const [INFO_FD, INIT_FD, FIRST_TEXT_FD] = [3, 4, 5];
+const SHIELD = supervisorShield();
+/** What bubblewrap reads from the descriptors from `FIRST_TEXT_FD` on. */
+const PIPED = [...TEXT_FILES.map(([, content]) => content), ...(SHIELD ? [SHIELD] : [])];
 const STOP_WITHIN_MS = 10_000;
 const LOST = { lost: "A command broke this sandbox's shell, so no more commands can run." };
 
@@ -41,6 +45,7 @@ async function commandLine(plan: SandboxPlan, volumes: readonly Volume[]): Promi
     ...preamble(),
     ...[bwrap, ...wallFlags(plan, volumes, await offered)],
     ...TEXT_FILES.flatMap(([file], at) => ["--file", String(FIRST_TEXT_FD + at), file]),
+    ...(SHIELD ? ["--seccomp", String(FIRST_TEXT_FD + TEXT_FILES.length)] : []),
     ...["--perms", "0111", "--file", String(INIT_FD), INIT, "--remount-ro", "/"],
     ...["--clearenv", ...env.flatMap((variable) => ["--setenv", ...variable])],
     ...["--info-fd", String(INFO_FD), "--as-pid-1"],
@@ -56,13 +61,13 @@ async function start([program = "", ...args]: readonly string[]) {
     env: { PATH: process.env.PATH },
     // Out of the terminal's reach: on Ctrl-C it is for the run to end its sandboxes.
     detached: true,
-    stdio: ["pipe", "pipe", "pipe", "pipe", bash, ...TEXT_FILES.map(() => "pipe" as const)],
+    stdio: ["pipe", "pipe", "pipe", "pipe", bash, ...PIPED.map(() => "pipe" as const)],
   });
   closeSync(bash);
   await new Promise((resolve, reject) => child.once("spawn", resolve).on("error", reject));
   const exitCode = new Promise<number | null>((resolve) => child.once("exit", resolve));
   const stream = (fd: number) => (child.stdio[fd] as Duplex).on("error", () => undefined);
-  for (const [at, [, content]] of TEXT_FILES.entries())
+  for (const [at, content] of PIPED.entries())
     stream(FIRST_TEXT_FD + at)
       .end(content)
       .resume();
@@ -87,11 +92,7 @@ function shellOf(supervisor: Supervisor, plan: SandboxPlan, volumes: readonly Vo
   for (const fifo of FIFOS) unlinkSync(root + fifo);
   // Held open, the files stay readable even if the sandbox dies.
   const work = openSync(root + WORK, "r");
-  // A command cannot kill the supervisor, but it can lower its resource limits until it dies.
-  const limitsOfSupervisor = () =>
-    unlessGone(() => readFileSync(`/proc/${supervisor.pid}/limits`, "utf8"), "");
-  const firstLimits = limitsOfSupervisor();
-  let isCommandsDoing = false;
+  let wasGivenUp = false;
   let giveUpAt: number | undefined;
   return {
     folder: `${WORK}/${plan.folder}`,
@@ -102,10 +103,9 @@ function shellOf(supervisor: Supervisor, plan: SandboxPlan, volumes: readonly Vo
       giveUpAt = undefined;
       supervisor.requests.write(requestOf(launcher, script));
       const status = await supervisor.nextLine();
-      isCommandsDoing ||= (limitsOfSupervisor() || firstLimits) !== firstLimits;
       if (status !== undefined) return Number(status);
       const exitCode = await supervisor.exitCode;
-      if (exitCode === null || (exitCode === KILLED && !isCommandsDoing)) {
+      if (exitCode === null || (exitCode === KILLED && !wasGivenUp)) {
         throw new Error("the sandbox was killed from outside, perhaps because the host ran out of memory");
       }
       return LOST;
@@ -113,7 +113,7 @@ function shellOf(supervisor: Supervisor, plan: SandboxPlan, volumes: readonly Vo
     stop() {
       giveUpAt ??= performance.now() + STOP_WITHIN_MS;
       const givesUp = performance.now() > giveUpAt;
-      isCommandsDoing ||= givesUp;
+      wasGivenUp ||= givesUp;
       supervisor.signal(givesUp ? "SIGKILL" : STOP_SIGNAL);
     },
     watch: () => watchUsage(root, volumes, plan.limits),

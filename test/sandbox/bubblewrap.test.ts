@@ -40,18 +40,12 @@ case " $* " in *" --size "* | *" --disable-userns "*) echo "bwrap: Unknown optio
   });
 });
 
-describe("a command", () => {
-  it.each(["--as=0 --stack=0", "--cpu=0"])(
-    "that starves the supervisor still gets results: %s",
-    async (flags) => {
-      const { sh, read } = await openWithAnswer("bubblewrap");
-      await sh(`${ONLY_INSIDE}prlimit --pid 1 ${flags}`);
-      const result = await sh(`: ${"x".repeat(2 ** 23)}`, { timeoutMs: 5000 });
-      expect(result).toMatchObject({ exitCode: 137, stderr: expect.stringContaining("no more commands") });
-      expect((await sh("true")).exitCode).toBe(137);
-      expect((await read("results.json", 100)).content.toString()).toBe("{}\n");
-    },
-  );
+it.each(["--as=0 --stack=0", "--cpu=0"])("a command cannot starve the supervisor: %s", async (flags) => {
+  const { sh, expectIntact } = await openWithAnswer("bubblewrap");
+  const { stderr } = await sh(`${ONLY_INSIDE}prlimit --pid 1 ${flags}`);
+  expect(stderr).toContain("Operation not permitted");
+  expect((await sh("prlimit --pid $$ --nofile=77 && ulimit -n")).stdout).toBe("77\n");
+  await expectIntact(flags);
 });
 
 it.each(["bubblewrap", "the supervisor"])("reports %s killed from outside as a fault", async (victim) => {
