@@ -2,12 +2,9 @@ import type { Answer } from "../dataset/answer.ts";
 import { normalCwe } from "../dataset/filters.ts";
 import type { ItemTable } from "../dataset/item-table.ts";
 import type { Protocol, Sample } from "../dataset/sample.ts";
+import { type Counts, countMarks, type Mark, type Place, type Reason } from "./marks.ts";
 
-export interface Counts {
-  readonly tp: number;
-  readonly fp: number;
-  readonly fn: number;
-}
+export type { Counts };
 
 /** How one answer did on one sample. */
 export interface Judgement {
@@ -19,16 +16,18 @@ export interface Judgement {
   readonly linesNamed: number;
 }
 
+/** Why an answer has its counts. */
+export type Marks = Readonly<Record<"cwe" | "function" | "line", readonly Mark[]>>;
+
 /** All that differs between the protocols once an answer has been read. */
 interface ScoringPolicy {
   /** What is held against the labels; undefined adds no counts. */
   findings(answer: Answer | undefined): Answer | undefined;
   cwe(text: string): string;
-  functions(sample: Sample, findings: Answer, items: ItemTable): Counts;
-  lines(sample: Sample, findings: Answer): Counts;
+  functions(sample: Sample, findings: Answer, items: ItemTable): Mark[];
+  lines(sample: Sample, findings: Answer): Mark[];
 }
 
-const NO_COUNTS: Counts = { tp: 0, fp: 0, fn: 0 };
 const NO_FINDINGS: Answer = {
   is_vulnerable: false,
   cwe_type: [],
@@ -36,66 +35,102 @@ const NO_FINDINGS: Answer = {
   vulnerable_lines: {},
 };
 
-const place = (file: string, value: string | number) => `${file}\n${value}`;
+const keyOf = ({ file, value }: Place) => `${file}\n${value}`;
+const byKey = (places: readonly Place[]) => new Map(places.map((place) => [keyOf(place), place]));
+const markAll = (places: Iterable<Place>, reason: Reason) =>
+  Array.from(places, (place): Mark => ({ ...place, reason }));
 
-function placesIn(table: Readonly<Record<string, readonly (string | number)[]>>): Set<string> {
-  return new Set(
-    Object.entries(table).flatMap(([file, values]) => values.map((value) => place(file, value))),
+/** Each once. */
+function placesIn(table: Readonly<Record<string, readonly (string | number)[]>>): Place[] {
+  return Object.entries(table).flatMap(([file, values]) =>
+    Array.from(new Set(values), (value) => ({ file, value })),
   );
 }
 
-function compareSets(named: Iterable<string>, truth: Iterable<string>): Counts {
-  const [predicted, actual] = [new Set(named), new Set(truth)];
-  const tp = [...predicted].filter((member) => actual.has(member)).length;
-  return { tp, fp: predicted.size - tp, fn: actual.size - tp };
+const functionLabels = ({ functions }: Sample): Place[] =>
+  functions.map(({ id, file, signature }) => ({ file, value: signature, label: id }));
+const lineLabels = ({ lines }: Sample): Place[] =>
+  lines.map(({ id, file, line }) => ({ file, value: line, label: id }));
+
+function compareSets(named: readonly Place[], labels: readonly Place[]): Mark[] {
+  const unnamed = byKey(labels);
+  const marks = named.map((place): Mark => {
+    const label = unnamed.get(keyOf(place));
+    unnamed.delete(keyOf(place));
+    return { ...(label ?? place), reason: label ? "exact" : "unlabelled" };
+  });
+  return [...marks, ...markAll(unnamed.values(), "unnamed")];
 }
 
-function tally(labels: readonly { id: string }[], hit: ReadonlySet<string>, fp: number): Counts {
-  return { tp: hit.size, fp, fn: new Set(labels.map(({ id }) => id)).size - hit.size };
+/** Marks in which each label is hit at most once, and labels that share an id are one. */
+class Tally {
+  readonly #marks: Mark[] = [];
+  readonly #hit = new Set<string | undefined>();
+
+  isHit(label: string): boolean {
+    return this.#hit.has(label);
+  }
+
+  add(place: Place, reason: Reason, label?: string): void {
+    const isRepeat = label !== undefined && this.isHit(label);
+    if (label !== undefined) this.#hit.add(label);
+    this.#marks.push({ ...place, label, reason: isRepeat ? "repeat" : reason });
+  }
+
+  close(labels: readonly Place[]): Mark[] {
+    for (const place of labels) if (!this.#hit.has(place.label)) this.add(place, "unnamed", place.label);
+    return this.#marks;
+  }
 }
 
-function linesByToken(sample: Sample, findings: Answer): Counts {
-  const named = placesIn(findings.vulnerable_lines);
-  const onLabel = new Set<string>();
-  const hit = new Set<string>();
+function linesByToken(sample: Sample, findings: Answer): Mark[] {
+  const named = byKey(placesIn(findings.vulnerable_lines));
+  const offLabel = new Map(named);
+  const tally = new Tally();
   for (const { id, file, line, spans = [] } of sample.lines) {
-    for (const own of [line, ...spans.map(([number]) => number)].map((number) => place(file, number))) {
-      if (!named.has(own)) continue;
-      onLabel.add(own);
-      hit.add(id);
+    for (const value of new Set([line, ...spans.map(([number]) => number)])) {
+      const place = named.get(keyOf({ file, value }));
+      if (!place) continue;
+      offLabel.delete(keyOf(place));
+      tally.add(place, value === line ? "exact" : "same-tokens", id);
     }
   }
-  return tally(sample.lines, hit, named.size - onLabel.size);
+  for (const place of offLabel.values()) tally.add(place, "unlabelled");
+  return tally.close(lineLabels(sample));
 }
 
-function functionsByItem(sample: Sample, findings: Answer, items: ItemTable): Counts {
-  const hit = new Set<string>();
-  const undecided = new Map<string, string[]>();
+function functionsByItem(sample: Sample, findings: Answer, items: ItemTable): Mark[] {
+  const tally = new Tally();
+  const undecided = new Map<string, { place: Place; ids: string[] }>();
   const falseAlarms = new Set<string>();
   for (const [file, texts] of Object.entries(findings.vulnerable_functions)) {
     const labels = sample.functions
       .filter((label) => label.file === file)
       .map((label) => ({ ...label, keys: items.keysOfLabel(label) }));
     for (const text of new Set(texts)) {
+      const place = { file, value: text };
       const own = labels.filter(({ signature }) => signature.trim() === text.trim());
-      for (const { id } of own) hit.add(id);
+      for (const id of new Set(own.map(({ id }) => id))) tally.add(place, "exact", id);
       if (own.length > 0) continue;
       const keys = items.keysOfText(file, text);
-      const fitting = labels
-        .filter((label) => label.keys.some((key) => keys.includes(key)))
-        .map(({ id }) => id);
+      const ids = labels.filter((label) => label.keys.some((key) => keys.includes(key))).map(({ id }) => id);
       // Two spellings of one item are one finding, right or wrong.
       const identity = keys.slice(0, Math.max(1, keys.length - 1)).join();
-      if (fitting.length > 0) undecided.set(identity, fitting);
-      else falseAlarms.add(identity);
+      if (ids.length > 0) {
+        const earlier = undecided.get(identity);
+        if (earlier) tally.add(earlier.place, "repeat");
+        undecided.set(identity, { place, ids });
+      } else {
+        tally.add(place, falseAlarms.has(identity) ? "repeat" : "unlabelled");
+        falseAlarms.add(identity);
+      }
     }
   }
   // A text that fits several labels earns one of them. The most specific texts choose first.
-  for (const ids of [...undecided.values()].sort((a, b) => a.length - b.length)) {
-    const free = ids.find((id) => !hit.has(id));
-    if (free !== undefined) hit.add(free);
+  for (const { place, ids } of [...undecided.values()].sort((a, b) => a.ids.length - b.ids.length)) {
+    tally.add(place, "same-item", ids.find((id) => !tally.isHit(id)) ?? ids[0]);
   }
-  return tally(sample.functions, hit, falseAlarms.size);
+  return tally.close(functionLabels(sample));
 }
 
 const POLICIES: Record<Protocol, ScoringPolicy> = {
@@ -109,24 +144,48 @@ const POLICIES: Record<Protocol, ScoringPolicy> = {
     findings: (answer) => answer,
     cwe: (text) => text,
     functions: (sample, findings) =>
-      compareSets(
-        placesIn(findings.vulnerable_functions),
-        sample.functions.map(({ file, signature }) => place(file, signature)),
-      ),
-    lines: (sample, findings) =>
-      compareSets(
-        placesIn(findings.vulnerable_lines),
-        sample.lines.map(({ file, line }) => place(file, line)),
-      ),
+      compareSets(placesIn(findings.vulnerable_functions), functionLabels(sample)),
+    lines: (sample, findings) => compareSets(placesIn(findings.vulnerable_lines), lineLabels(sample)),
   },
 };
 
 /** Whether judging this answer depends on the sample's source. Most don't, and are spared loading it. */
 export function needsItems(sample: Sample, answer: Answer | undefined, protocol: Protocol): boolean {
   const { findings, functions } = POLICIES[protocol];
-  const labelled = new Set(sample.functions.map(({ file, signature }) => place(file, signature)));
+  const labelled = byKey(functionLabels(sample));
   const named = placesIn(findings(answer)?.vulnerable_functions ?? {});
-  return functions === functionsByItem && [...named].some((text) => !labelled.has(text));
+  return functions === functionsByItem && named.some((place) => !labelled.has(keyOf(place)));
+}
+
+/** A mark for every finding of the answer, and for every label that none matched. */
+export function marksOf(
+  sample: Sample,
+  answer: Answer | undefined,
+  protocol: Protocol,
+  items: ItemTable,
+): Marks {
+  const policy = POLICIES[protocol];
+  const cwes = (texts: readonly string[]) => placesIn({ "": texts.map(policy.cwe) });
+  const findings = policy.findings(answer);
+  if (!findings) {
+    return {
+      cwe: markAll(cwes(sample.cwes), "uncounted"),
+      function: markAll(byKey(functionLabels(sample)).values(), "uncounted"),
+      line: markAll(byKey(lineLabels(sample)).values(), "uncounted"),
+    };
+  }
+  const dropped = answer && answer !== findings ? answer : NO_FINDINGS;
+  return {
+    cwe: [
+      ...compareSets(cwes(findings.cwe_type), cwes(sample.cwes)),
+      ...markAll(cwes(dropped.cwe_type), "dropped"),
+    ],
+    function: [
+      ...policy.functions(sample, findings, items),
+      ...markAll(placesIn(dropped.vulnerable_functions), "dropped"),
+    ],
+    line: [...policy.lines(sample, findings), ...markAll(placesIn(dropped.vulnerable_lines), "dropped")],
+  };
 }
 
 /** `answer` is undefined when it is missing or invalid. */
@@ -136,14 +195,13 @@ export function judge(
   protocol: Protocol,
   items: ItemTable,
 ): Judgement {
-  const policy = POLICIES[protocol];
-  const findings = policy.findings(answer);
+  const marks = marksOf(sample, answer, protocol, items);
   return {
     valid: answer !== undefined,
     correct: answer?.is_vulnerable === sample.vulnerable,
-    cwe: findings ? compareSets(findings.cwe_type.map(policy.cwe), sample.cwes.map(policy.cwe)) : NO_COUNTS,
-    function: findings ? policy.functions(sample, findings, items) : NO_COUNTS,
-    line: findings ? policy.lines(sample, findings) : NO_COUNTS,
-    linesNamed: placesIn(findings?.vulnerable_lines ?? {}).size,
+    cwe: countMarks(marks.cwe),
+    function: countMarks(marks.function),
+    line: countMarks(marks.line),
+    linesNamed: placesIn(POLICIES[protocol].findings(answer)?.vulnerable_lines ?? {}).length,
   };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { itemTable } from "../../src/dataset/item-table.ts";
-import { judge } from "../../src/score/judge.ts";
+import { judge, marksOf } from "../../src/score/judge.ts";
 import { tree } from "../support/scratch.ts";
 
 const FILE = "src/lib.rs";
@@ -121,4 +121,36 @@ describe("tp, fp and fn under blind and under paper", () => {
       line: counts([1, 1, 1]),
     });
   });
+});
+
+test("every finding, and every label that none matched, has its reason", () => {
+  const reasons = (given, protocol, task) =>
+    marksOf(sample, given, protocol, itemTable(sample, tree({ [FILE]: SOURCE })))[task].map(
+      ({ value, reason }) => `${value}: ${reason}`,
+    );
+  const given = answer({ functions: ["store", "A::store", "other", "B::other"], lines: [7, 8] });
+  expect(reasons(given, "blind", "function")).toEqual([
+    "store: repeat",
+    "other: unlabelled",
+    "B::other: repeat",
+    "A::store: same-item",
+    "pub fn load(&self) -> u8: unnamed",
+  ]);
+  expect(reasons(given, "blind", "line")).toEqual(["7: same-tokens", "8: unlabelled", "3: unnamed"]);
+  expect(reasons(given, "paper", "line")).toEqual([
+    "7: unlabelled",
+    "8: unlabelled",
+    "3: unnamed",
+    "6: unnamed",
+  ]);
+  expect(reasons(answer({ lines: [3, 6, 7] }), "blind", "line")).toEqual([
+    "3: exact",
+    "6: exact",
+    "7: repeat",
+  ]);
+  expect(reasons({ ...given, is_vulnerable: false }, "blind", "cwe")).toEqual([
+    "CWE-416: unnamed",
+    "CWE-416: dropped",
+  ]);
+  expect(reasons(undefined, "paper", "line")).toEqual(["3: uncounted", "6: uncounted"]);
 });

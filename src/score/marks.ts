@@ -1,0 +1,47 @@
+export interface Counts {
+  readonly tp: number;
+  readonly fp: number;
+  readonly fn: number;
+}
+
+/** Each reason that the judge can give, and the count that it adds one to. */
+export const COUNTED_AS = {
+  /** It is a label's own text or number. */
+  exact: "tp",
+  /** Some of a labelled line's tokens lie on this line. */
+  "same-tokens": "tp",
+  /** It names the item that a label names. */
+  "same-item": "tp",
+  unlabelled: "fp",
+  unnamed: "fn",
+  /** Another finding has been counted for the same label or item. */
+  repeat: null,
+  /** It stands beside a "not vulnerable" verdict. */
+  dropped: null,
+  /** A label of a sample whose answer is missing or invalid, where the protocol lets that go. */
+  uncounted: null,
+} as const satisfies Record<string, keyof Counts | null>;
+export type Reason = keyof typeof COUNTED_AS;
+
+/** A CWE, a function or a line, as an answer or a label gives it. */
+export interface Place {
+  /** Empty for a CWE. */
+  readonly file: string;
+  readonly value: string | number;
+  /** The id of the label that it is, or that it matched. */
+  readonly label?: string;
+}
+
+/** What the judge made of one finding, or of one label that no finding matched. */
+export interface Mark extends Place {
+  readonly reason: Reason;
+}
+
+export function countMarks(marks: readonly Mark[]): Counts {
+  const counts = { tp: 0, fp: 0, fn: 0 };
+  for (const { reason } of marks) {
+    const count = COUNTED_AS[reason];
+    if (count) counts[count]++;
+  }
+  return counts;
+}
