@@ -3,7 +3,7 @@ import path from "node:path";
 import pMap from "p-map";
 import { type Filters, select } from "../dataset/filters.ts";
 import type { Level } from "../dataset/sample.ts";
-import { DEFAULT_SEED, type Split } from "../mutate/split-names.ts";
+import { DEFAULT_SEED, defaultSeedOf, type Split } from "../mutate/split-names.ts";
 import { mutationsOfSplit } from "../mutate/splits.ts";
 import { InputError } from "../platform/errors.ts";
 import { toolchainFor } from "../rust/image-toolchain.ts";
@@ -58,7 +58,9 @@ export interface Verification {
   readonly toolchain: string;
   readonly sandbox: Backend;
   readonly splits: readonly Split[];
+  /** Of every split but `fresh`. */
   readonly seed: number;
+  readonly fresh_seed?: number;
   readonly totals: Readonly<Record<string, Readonly<Record<Status, number>>>>;
   readonly cases: readonly CaseResult[];
   readonly samples: readonly SampleResult[];
@@ -112,6 +114,7 @@ function totalsOf(samples: readonly SampleResult[]): Verification["totals"] {
 /** Checks the selected samples against their recipes, builds them and tries their witnesses. */
 export async function verifyCatalog(options: VerifyOptions = {}): Promise<Verification> {
   const { catalog, filters = {}, splits = ["vanilla"], seed = DEFAULT_SEED, timeoutSeconds } = options;
+  const fresh_seed = splits.includes("fresh") ? (options.seed ?? defaultSeedOf("fresh")) : undefined;
   const dataset = select(openCatalog(catalog), filters);
   const selected = new Set(dataset.samples.flatMap(({ cases }) => cases));
   const entries = readEntries(catalog).filter(({ recipe }) =>
@@ -121,7 +124,8 @@ export async function verifyCatalog(options: VerifyOptions = {}): Promise<Verifi
   const subjects = entries.flatMap((entry) => subjectsOf(entry, dataset));
   const jobs = splits.flatMap((split) => {
     const mutations = mutationsOfSplit(split);
-    return subjects.map((subject) => ({ subject, split, mutations }));
+    const own = split === "fresh" ? (fresh_seed ?? seed) : seed;
+    return subjects.map((subject) => ({ subject, split, mutations, seed: own }));
   });
   const toolchain = await toolchainFor(options);
   const backend = await chooseBackend(options.sandbox, { mayGoWithout: false });
@@ -129,7 +133,7 @@ export async function verifyCatalog(options: VerifyOptions = {}): Promise<Verifi
   let done = 0;
   const samples = await pMap(
     jobs,
-    async ({ subject, split, mutations }): Promise<SampleResult> => {
+    async ({ subject, split, mutations, seed }): Promise<SampleResult> => {
       const checks = await verifySubject(subject, { backend, toolchain, mutations, seed, timeoutSeconds });
       const { id, level, vulnerable } = subject.sample;
       const side = vulnerable ? "vulnerable" : "patched";
@@ -153,6 +157,7 @@ export async function verifyCatalog(options: VerifyOptions = {}): Promise<Verifi
     sandbox: backend,
     splits,
     seed,
+    fresh_seed,
     totals: totalsOf(samples),
     cases: evidence.map((one) => caseResult(one, samples)).sort((a, b) => (a.id < b.id ? -1 : 1)),
     samples,

@@ -45,7 +45,7 @@ function formatCases(cases: readonly CaseResult[]): string {
   ].join("\n");
 }
 
-function formatVerification({ samples, totals, cases, status }: Verification): string {
+function formatVerification({ samples, totals, cases, status, fresh_seed }: Verification): string {
   const rows = Object.entries(totals).map(([check, { passed, failed, unchecked }]) =>
     [check, passed, failed, unchecked].map(String),
   );
@@ -53,6 +53,7 @@ function formatVerification({ samples, totals, cases, status }: Verification): s
     ...samples.flatMap(formatProblems),
     formatTable(["check", "passed", "failed", "unchecked"], rows, 1),
     formatCases(cases),
+    ...(fresh_seed === undefined ? [] : [`The fresh split had seed ${fresh_seed}.`]),
     VERDICTS[status],
   ].join("\n\n");
 }
@@ -64,7 +65,11 @@ export function defineVerify(command: Command): void {
       `verify the mutants of these splits: ${SPLITS.join(", ")} (default: vanilla)`,
       listOf((typed) => choose("split", typed, SPLITS)),
     )
-    .option("-s, --seed <n>", `of the splits (default: ${DEFAULT_SEED})`, wholeNumber(0))
+    .option(
+      "-s, --seed <n>",
+      `of the splits (default: ${DEFAULT_SEED}; for fresh, a random one)`,
+      wholeNumber(0),
+    )
     .option("--concurrency <n>", "samples at a time (default: one for each core, up to 8)", wholeNumber(1))
     .option("--sandbox <name>", `${BACKENDS.join(", ")} (default: the first that works)`, parseBackend)
     .option("--toolchain <name>", "a rustup toolchain (default: the rustc on the PATH)")

@@ -3,11 +3,12 @@ import type { Command } from "commander";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { INDEX_FILE } from "../dataset/index-file.ts";
 import type { Protocol } from "../dataset/sample.ts";
-import type { Coverage } from "../mutate/cues/cue-coverage.ts";
+import type { Coverage, CueCoverage } from "../mutate/cues/cue-coverage.ts";
 import { LOG_FILE, type MutationLog } from "../mutate/log.ts";
 import type { Mutant } from "../mutate/mutant.ts";
 import type { Mutation } from "../mutate/mutation.ts";
 import { MUTATIONS } from "../mutate/mutations/all.ts";
+import { sharesOf } from "../mutate/overlap.ts";
 import { loadMutations } from "../mutate/plugins.ts";
 import { DEFAULT_SEED, SPLIT_MUTATIONS, SPLITS } from "../mutate/split-names.ts";
 import { mutationsNamed } from "../mutate/splits.ts";
@@ -53,7 +54,7 @@ function list(plugins: readonly Mutation[], asJson: boolean | undefined): void {
         ["mutation", "splits", "what it does"],
         mutations.map(({ name, splits, summary }) => [
           name,
-          splits.length > 1 ? "all" : splits.join(),
+          splits.length === SPLITS.length - 1 ? "all" : splits.join(", "),
           summary,
         ]),
       ),
@@ -80,7 +81,23 @@ function diffOf(folder: string, { original, crate, edited }: Mutant): string {
 
 const REASONS_SHOWN = 2;
 
-function formatTotals({ totals, cues }: MutationLog): string {
+const percent = (share: number) => `${Math.round(100 * share)}%`;
+
+function formatOverlap({ run_length, mean, samples }: MutationLog["overlap"]): string {
+  if (mean === null) return `Overlap: the original has no ${run_length} tokens in a row.`;
+  const shares = sharesOf(Object.values(samples)).sort((a, b) => a - b);
+  const range = [shares[0], shares.at(-1)].map((share) => percent(share ?? mean)).join(" to ");
+  const spread = shares.length > 1 ? ` (the mean of ${shares.length} samples; ${range})` : "";
+  return `Overlap: ${percent(mean)} of the original's ${run_length}-token runs survive${spread}.`;
+}
+
+function formatCues({ labelled, unlabelled }: CueCoverage): string {
+  const share = ({ cued, lines }: Coverage) =>
+    `${cued} of ${lines}${lines > 0 ? ` (${percent(cued / lines)})` : ""}`;
+  return `Lines with a cue nearby: ${share(labelled)} labelled, ${share(unlabelled)} unlabelled.`;
+}
+
+function formatTotals({ totals, cues, overlap }: MutationLog): string {
   const rows = Object.entries(totals).map(([name, { sites, declined }]) => {
     const reasons = Object.entries(declined).sort(([, a], [, b]) => b - a);
     const main = reasons.slice(0, REASONS_SHOWN).map(([reason, count]) => `${reason} (${count})`);
@@ -92,10 +109,7 @@ function formatTotals({ totals, cues }: MutationLog): string {
     ];
   });
   const table = formatTable(["mutation", "rewritten", "declined", "mostly for"], rows);
-  if (!cues) return table;
-  const share = ({ cued, lines }: Coverage) =>
-    `${cued} of ${lines}${lines > 0 ? ` (${Math.round((100 * cued) / lines)}%)` : ""}`;
-  return `${table}\n\nLines with a cue nearby: ${share(cues.labelled)} labelled, ${share(cues.unlabelled)} unlabelled.`;
+  return [table, "", formatOverlap(overlap), ...(cues ? [formatCues(cues)] : [])].join("\n");
 }
 
 async function action(named: string | undefined, flags: Flags): Promise<void> {
@@ -122,7 +136,7 @@ async function action(named: string | undefined, flags: Flags): Promise<void> {
     printJson({ ...result, ...(flags.diff ? { diff: diffs.join("") } : { output: place }) });
   } else if (flags.diff) {
     print(diffs.join("").slice(0, -1));
-    log(`${formatTotals(result)}\nThis was a preview. Nothing was written.`);
+    log(`${formatTotals(result)}\nThis was a preview with seed ${result.seed}. Nothing was written.`);
   } else {
     print(
       `${formatTotals(result)}\n\nWrote ${place} with seed ${result.seed}. Its ${LOG_FILE} has the details.`,
@@ -152,7 +166,11 @@ export function define(command: Command): void {
     )
     .option("-m, --mutations <names...>", "mutations in the order of applying, or all", append)
     .option("--split <name>", SPLITS.join(", "))
-    .option("-s, --seed <n>", `the same seed gives the same bytes (default: ${DEFAULT_SEED})`, wholeNumber(0))
+    .option(
+      "-s, --seed <n>",
+      `the same seed gives the same bytes (default: ${DEFAULT_SEED}; for fresh, a random one)`,
+      wholeNumber(0),
+    )
     .option("--protocol <name>", "blind or paper (default: blind)", parseProtocol)
     .option(
       "-o, --output <folder>",

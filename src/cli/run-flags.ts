@@ -117,6 +117,11 @@ export function addRunFlags(command: Command): Command {
       `decides the splits and the order of attempts (default: ${DEFAULT_SEED})`,
       wholeNumber(0),
     )
+    .option(
+      "--fresh-seed <n>",
+      "decides the fresh split (default: --seed if given, else random)",
+      wholeNumber(0),
+    )
     .option("--protocol <name>", "blind or paper (default: blind)", parseProtocol)
     .option(
       "--concurrency <n>",

@@ -34,7 +34,7 @@ async function formatRun(
   filters: Filters,
 ): Promise<string> {
   const store = new RunStore(run);
-  const { splits, entrants, prompt } = store.header.settings;
+  const { splits, entrants, prompt, fresh_seed } = store.header.settings;
   const protocol = results[0]?.score.protocol ?? shown_under;
   const label = (name: string, split: string) => (splits.join() === "vanilla" ? name : `${name}, ${split}`);
   const lines: ScoreLine[] = results.map((result) => ({
@@ -59,6 +59,9 @@ async function formatRun(
     ...(epochs > 1 ? [`An agent's row counts each sample ${epochs} times, once in each epoch.`] : []),
     ...(asksForCwes(prompt) ? [] : ["This prompt asks for no CWE, so that score says nothing."]),
     ...(protocol === shown_under ? [] : [`The samples were shown under the ${shown_under} protocol.`]),
+    ...(fresh_seed === undefined
+      ? []
+      : [`The fresh split has seed ${fresh_seed}. --fresh-seed ${fresh_seed} shows it to another run.`]),
     ...(dataset_mutations.length > 0
       ? [`The dataset was already mutated by: ${dataset_mutations.join(", ")}.`]
       : []),

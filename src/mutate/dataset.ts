@@ -14,6 +14,7 @@ import { cueCoverage } from "./cues/cue-coverage.ts";
 import { cuedFiles } from "./cues/cued-files.ts";
 import { type Entry, LOG_FILE, logOf, type MutationLog, outcomesOf, type Provenance } from "./log.ts";
 import { type Mutant, type MutantOptions, mutateSample } from "./mutant.ts";
+import { overlapOf } from "./overlap.ts";
 
 export interface SplitOptions extends MutantOptions {
   /** The name of the list of mutations, if it has one. */
@@ -41,6 +42,13 @@ export async function provenanceOf({
   };
 }
 
+export function entryOf(
+  { id, path }: Pick<Sample, "id" | "path">,
+  { original, crate, steps }: Mutant,
+): Entry {
+  return { id, path, outcomes: outcomesOf(steps), overlap: overlapOf(original.files, crate.files) };
+}
+
 /**
  * Hands each mutant to `store`. A sample that does not compile is left out and logged: unmutated,
  * it would pass for a mutant.
@@ -63,10 +71,7 @@ export async function mutateDataset(
       const cues = options.mutations.some(({ insertsCues }) => insertsCues)
         ? cueCoverage(cuedFiles(mutant, options.mutations))
         : undefined;
-      return {
-        entry: { id: sample.id, path: sample.path, outcomes: outcomesOf(mutant.steps), cues },
-        mutant,
-      };
+      return { entry: { ...entryOf(sample, mutant), cues }, mutant };
     } catch (error) {
       if (!(error instanceof DoesNotCompile)) throw error;
       return { entry: { id: sample.id, path: sample.path, error: error.message } };

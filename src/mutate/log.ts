@@ -1,6 +1,7 @@
 import type { Protocol } from "../dataset/sample.ts";
 import type { CueCoverage } from "./cues/cue-coverage.ts";
 import { REJECTED, type Step } from "./engine.ts";
+import { meanShare, type Overlap, RUN_LENGTH } from "./overlap.ts";
 
 export { LOG_FILE } from "../dataset/split-notes.ts";
 
@@ -53,6 +54,7 @@ export interface Entry {
   readonly path: string;
   readonly outcomes?: Readonly<Record<string, Outcome>>;
   readonly cues?: CueCoverage;
+  readonly overlap?: Overlap;
   /** Why the sample is left out. */
   readonly error?: string;
 }
@@ -80,6 +82,7 @@ export function logOf(provenance: Provenance, entries: readonly Entry[]) {
         .filter(([, paths]) => paths.length > 0),
     );
   const mutated = entries.flatMap(({ id, outcomes }) => (outcomes ? [[id, outcomes] as const] : []));
+  const overlaps = entries.flatMap(({ id, overlap }) => (overlap ? [[id, overlap] as const] : []));
   return {
     format_version: LOG_FORMAT,
     mutations_applied: mutations,
@@ -91,6 +94,11 @@ export function logOf(provenance: Provenance, entries: readonly Entry[]) {
       mutations.map((name) => [name, addTallies(mutated.flatMap(([, outcomes]) => outcomes[name] ?? []))]),
     ),
     cues: addCoverage(entries.flatMap(({ cues }) => cues ?? [])),
+    overlap: {
+      run_length: RUN_LENGTH,
+      mean: meanShare(overlaps.map(([, overlap]) => overlap)),
+      samples: Object.fromEntries(overlaps),
+    },
     samples: Object.fromEntries(mutated),
     left_out: Object.fromEntries(entries.flatMap(({ id, error }) => (error ? [[id, error] as const] : []))),
   };

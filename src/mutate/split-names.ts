@@ -1,4 +1,6 @@
-/** Table 5 of the paper. Apart from the mutations' code, which is slow to load. */
+import { randomInt } from "node:crypto";
+
+/** Table 5 of the paper, and `fresh`. Apart from the mutations' code, which is slow to load. */
 export const SPLIT_MUTATIONS = {
   vanilla: [],
   benign: [
@@ -36,9 +38,29 @@ export const SPLIT_MUTATIONS = {
     "unreachable-panic",
     "repeated-shadowing",
   ],
+  fresh: [
+    "remove-comments",
+    "while-to-loop",
+    "for-to-while",
+    "if-else-reorder",
+    "explicit-return",
+    "derive-reorder",
+    "trait-bound-reorder",
+    "use-reorder",
+    "explicit-where",
+    "impl-trait-to-generic",
+    "rename-lifetime",
+    "benign-rename-fn",
+    "benign-rename-var",
+  ],
 } as const satisfies Record<string, readonly string[]>;
 
 export type Split = keyof typeof SPLIT_MUTATIONS;
 export const SPLITS = Object.keys(SPLIT_MUTATIONS) as readonly Split[];
 
 export const DEFAULT_SEED = 42;
+
+/** That of `fresh` is drawn anew at each call, since the mutants of a public default would get trained on. */
+export function defaultSeedOf(split: string | undefined): number {
+  return split === "fresh" ? randomInt(2 ** 20, 2 ** 31) : DEFAULT_SEED;
+}

@@ -9,11 +9,11 @@ import { noteWritten, replaceInPlace, requireOwnFolder } from "../dataset/in-pla
 import { INDEX_FILE } from "../dataset/index-file.ts";
 import { openDataset } from "../dataset/open.ts";
 import type { Protocol } from "../dataset/sample.ts";
-import { fillSplit, mutateDataset, provenanceOf, type SplitOptions } from "../mutate/dataset.ts";
-import { LOG_FILE, logOf, type MutationLog, outcomesOf } from "../mutate/log.ts";
+import { entryOf, fillSplit, mutateDataset, provenanceOf, type SplitOptions } from "../mutate/dataset.ts";
+import { LOG_FILE, logOf, type MutationLog } from "../mutate/log.ts";
 import { mutateCrate } from "../mutate/mutant.ts";
 import type { Mutation } from "../mutate/mutation.ts";
-import { DEFAULT_SEED, SPLITS } from "../mutate/split-names.ts";
+import { defaultSeedOf, SPLITS } from "../mutate/split-names.ts";
 import { mutationsNamed, mutationsOfSplit } from "../mutate/splits.ts";
 import { choose } from "../platform/choices.ts";
 import { formatJson } from "../platform/documents.ts";
@@ -30,6 +30,7 @@ export interface MutateOptions extends Pick<SplitOptions, "concurrency" | "onSam
   /** Names, or mutations made with `defineMutation`, in the order of applying. Give these or `split`. */
   readonly mutations?: readonly (string | Mutation)[];
   readonly split?: string;
+  /** Without it, 42; for the `fresh` split, a random one, which the log records. */
   readonly seed?: number;
   readonly protocol?: Protocol;
   readonly filters?: Filters;
@@ -42,7 +43,7 @@ export interface MutateOptions extends Pick<SplitOptions, "concurrency" | "onSam
 }
 
 async function splitOptionsOf(options: MutateOptions): Promise<SplitOptions> {
-  const { split, mutations = [], seed = DEFAULT_SEED, protocol = "blind" } = options;
+  const { split, mutations = [], seed = defaultSeedOf(split), protocol = "blind" } = options;
   if ((split === undefined) === (mutations.length === 0)) {
     throw new InputError("Give either --split or -m with the names of mutations. --list shows both.");
   }
@@ -75,7 +76,7 @@ async function ofCrate(
     );
   const id = path.basename(path.resolve(source));
   const mutant = await mutateCrate(readCrate(source), source, options);
-  const entry = { id, path: id, outcomes: outcomesOf(mutant.steps) };
+  const entry = entryOf({ id, path: id }, mutant);
   const log = logOf(await provenanceOf(options), [entry]);
   if (folder !== undefined && !preview) {
     await createFolder(folder, async (draft) => {

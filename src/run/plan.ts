@@ -28,6 +28,8 @@ export interface RunOptions extends EntrantOptions, Caps {
   /** How often each agent meets each sample. */
   readonly epochs?: number;
   readonly seed?: number;
+  /** For the `fresh` split alone. Without it, `seed`; without either, a random one that the run records. */
+  readonly freshSeed?: number;
   readonly protocol?: Protocol;
   /** `default`, `v1`, `v2`, `v3` or a file. */
   readonly prompt?: string;
@@ -84,6 +86,8 @@ function requireAudience({ mounts = [], prompt }: RunOptions, lineup: Lineup): v
 export async function planOf(options: RunOptions): Promise<Plan> {
   const { filters = {}, protocol = "blind", seed = DEFAULT_SEED, epochs = 1 } = options;
   const splits = [...new Set(options.splits ?? ["vanilla"])].map((name) => choose("split", name, SPLITS));
+  if (options.freshSeed !== undefined && !splits.includes("fresh"))
+    throw new InputError("--fresh-seed has no effect without --split fresh.");
   const dataset = select(
     options.dataset === undefined ? openCatalog() : await openDataset(options.dataset),
     filters,
@@ -112,6 +116,7 @@ export async function planOf(options: RunOptions): Promise<Plan> {
       splits,
       epochs,
       seed,
+      fresh_seed: splits.includes("fresh") ? (options.freshSeed ?? options.seed) : undefined,
       filters,
       dataset_mutations: history.flatMap(({ mutations }) => mutations),
       prompt_name: prompt.name,

@@ -4,17 +4,21 @@ import { shownUnder } from "../dataset/conceal.ts";
 import { fillFolder, loadEach, openFolder } from "../dataset/folder.ts";
 import { digestOfDataset } from "../dataset/open.ts";
 import type { Dataset, LoadedSample, Protocol } from "../dataset/sample.ts";
-import { SPLITS, type Split } from "../mutate/split-names.ts";
+import { defaultSeedOf, SPLITS, type Split } from "../mutate/split-names.ts";
 import { choose } from "../platform/choices.ts";
 import { InputError } from "../platform/errors.ts";
 import { createFolder, isVacant } from "../platform/files.ts";
 import { version } from "../platform/version.ts";
 import { withoutKeys } from "./keys.ts";
-import { differences, type Settings } from "./settings.ts";
+import { differences, type Settings, seedOf } from "./settings.ts";
 import { RUN_FILE, RUN_FORMAT, type RunHeader, RunStore, splitFolder, writeDocument } from "./store.ts";
 
 /** Writes one mutated split, and gives the samples that it had to leave out. */
-export type SplitMaker = (split: Split, draft: string) => Promise<Readonly<Record<string, string>>>;
+export type SplitMaker = (
+  split: Split,
+  seed: number,
+  draft: string,
+) => Promise<Readonly<Record<string, string>>>;
 
 async function* shown(dataset: Dataset, protocol: Protocol): AsyncIterable<LoadedSample> {
   for await (const loaded of loadEach(dataset)) yield shownUnder(protocol, loaded);
@@ -27,11 +31,14 @@ export function requireVacancy(folder: string): void {
 
 async function create(
   folder: string,
-  settings: Settings,
+  wanted: Settings,
   dataset: Dataset,
   makeSplit: SplitMaker,
 ): Promise<void> {
   requireVacancy(folder);
+  const settings = wanted.splits.includes("fresh")
+    ? { ...wanted, fresh_seed: wanted.fresh_seed ?? defaultSeedOf("fresh") }
+    : wanted;
   await createFolder(folder, async (draft) => {
     const splits: Record<string, string> = {};
     const leftOut: Record<string, string> = {};
@@ -39,7 +46,11 @@ async function create(
       const home = splitFolder(draft, split);
       mkdirSync(home, { recursive: true });
       if (split === "vanilla") await fillFolder(home, dataset, shown(dataset, settings.protocol));
-      else Object.assign(leftOut, await makeSplit(choose("split", split, SPLITS), home));
+      else
+        Object.assign(
+          leftOut,
+          await makeSplit(choose("split", split, SPLITS), seedOf(settings, split), home),
+        );
       splits[split] = await digestOfDataset(openFolder(home));
     }
     const header: RunHeader = {
@@ -67,6 +78,7 @@ export async function requireUnchangedSplits(store: RunStore): Promise<void> {
 export function requireSameSettings({ folder, header }: RunStore, settings: Settings): void {
   const changed = differences(header.settings, {
     ...settings,
+    fresh_seed: settings.fresh_seed ?? header.settings.fresh_seed,
     command: settings.command && withoutKeys(settings.command),
     prompt: withoutKeys(settings.prompt),
   });

@@ -37,6 +37,8 @@ export interface RunResults extends Spending {
   readonly not_mutated: readonly string[];
   /** What the dataset had been through before the run, so that `vanilla` here means "as stored". */
   readonly dataset_mutations: readonly string[];
+  /** In a run that shows the `fresh` split. */
+  readonly fresh_seed?: number;
 }
 
 async function resultOf(
@@ -107,6 +109,7 @@ export async function resultsOf(
     not_building: Object.fromEntries(notBuilding),
     not_mutated: Object.keys(store.header.not_mutated),
     dataset_mutations: store.header.settings.dataset_mutations,
+    fresh_seed: store.header.settings.fresh_seed,
   };
 }
 

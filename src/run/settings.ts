@@ -26,7 +26,10 @@ export const settingsSchema = z.object({
   protocol: z.enum(PROTOCOLS),
   splits: z.array(z.string()),
   epochs: z.int().positive(),
+  /** Of the order of attempts, and of every split but `fresh`. */
   seed: z.int(),
+  /** In a run that shows `fresh`. Unless the user chose it, it is drawn when the run's folder is made. */
+  fresh_seed: z.int().optional(),
   filters: z.object({
     levels: z.array(z.enum(LEVELS)).readonly().optional(),
     cases: z.array(z.string()).readonly().optional(),
@@ -85,6 +88,7 @@ function byFlag(settings: Settings): Record<string, string | number | boolean | 
     "--split": sorted(settings.splits),
     "--epochs": settings.epochs,
     "--seed": settings.seed,
+    "--fresh-seed": settings.fresh_seed,
     "--level": sorted(filters.levels),
     "--vuln-ids": sorted(filters.cases),
     "--year": filters.year,
@@ -119,6 +123,10 @@ function byContent(settings: Settings): Record<string, string | null> {
       ...byName(settings.plugins).map(([agent, digest]) => [`the plugin of ${agent}`, digest.slice(0, 16)]),
     ]),
   };
+}
+
+export function seedOf({ seed, fresh_seed = seed }: Settings, split: string): number {
+  return split === "fresh" ? fresh_seed : seed;
 }
 
 export function differences(stored: Settings, wanted: Settings): string[] {

@@ -5,8 +5,8 @@ import type { RunOptions } from "./plan.ts";
 import type { SplitMaker } from "./prepare.ts";
 import type { Settings } from "./settings.ts";
 
-export function splitMaker(dataset: Dataset, { seed, protocol }: Settings, options: RunOptions): SplitMaker {
-  return async (split, draft) => {
+export function splitMaker(dataset: Dataset, { protocol }: Settings, options: RunOptions): SplitMaker {
+  return async (split, seed, draft) => {
     // The parser and the mutations are loaded only by a run that needs them.
     const [{ fillSplit }, { mutationsOfSplit }] = await Promise.all([
       import("../mutate/dataset.ts"),
@@ -25,7 +25,7 @@ export function splitMaker(dataset: Dataset, { seed, protocol }: Settings, optio
       onSample({ id, error }) {
         if (error) note(`warning: ${error}\n${id} is left out of the ${split} split.`);
         if (++done % 10 === 0 || done === dataset.samples.length)
-          note(`Making the ${split} split: ${done}/${dataset.samples.length} samples.`);
+          note(`Making the ${split} split with seed ${seed}: ${done}/${dataset.samples.length} samples.`);
       },
     });
     return left_out;
