@@ -9,6 +9,7 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   run: { summary: "Run agents on a dataset and score them", load: () => import("./run.ts") },
   worker: { summary: "Make attempts for run --queue", load: () => import("./worker.ts") },
   score: { summary: "Score a run again, or a file of answers", load: () => import("./score.ts") },
+  report: { summary: "Write the site, or tables for a paper", load: () => import("./report.ts") },
   mutate: {
     summary: "Rewrite a dataset or a crate, keeping its behaviour and labels",
     load: () => import("./mutate.ts"),

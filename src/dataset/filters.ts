@@ -24,23 +24,35 @@ export function normalCwe(typed: string): string {
 }
 
 /** A sample's date is that of its earliest case. Some datasets know only the year. */
-function disclosure(cases: readonly Case[]): string | undefined {
+export function disclosure(cases: readonly Case[]): string | undefined {
   return cases.flatMap(({ date, year }) => date ?? year?.toString() ?? []).sort()[0];
 }
 
+/** The first and the last day that a date, or a bare year, can mean. */
+export function daysOf(disclosed: string): [first: string, last: string] {
+  return disclosed.includes("-") ? [disclosed, disclosed] : [`${disclosed}-01-01`, `${disclosed}-12-31`];
+}
+
+/** Twins go through a filter together, though only one of them has CWEs. */
+export function cwesToFilterBy(dataset: Dataset, sample: Sample): string[] {
+  const twins = dataset.samples.filter(
+    (other) => other.level === sample.level && other.cases.some((id) => sample.cases.includes(id)),
+  );
+  return [...new Set([...twins, ...casesOf(dataset, sample)].flatMap(({ cwes }) => cwes.map(normalCwe)))];
+}
+
 function isSince(sample: Sample, disclosed: string | undefined, since: string): boolean {
-  if (disclosed?.includes("-")) return disclosed >= since;
-  if (disclosed && `${disclosed}-01-01` >= since) return true;
-  if (disclosed && `${disclosed}-12-31` < since) return false;
+  if (disclosed && daysOf(disclosed)[0] >= since) return true;
+  if (disclosed && daysOf(disclosed)[1] < since) return false;
   const known = disclosed ? `only a year, ${disclosed}` : "no date";
   throw new InputError(
     `--since ${since} cannot place ${sample.id}, which has ${known}. Add a "date" to its case, or name a 1 January.`,
   );
 }
 
-const hasWitness = ({ extra }: Case) => typeof extra?.witness === "string";
+export const hasWitness = ({ extra }: Case) => typeof extra?.witness === "string";
 
-function requireKnown(what: string, typed: readonly string[], known: readonly string[]): void {
+export function requireKnown(what: string, typed: readonly string[], known: readonly string[]): void {
   const stranger = typed.find((name) => !known.includes(name));
   if (stranger !== undefined) throw unknownName(what, stranger, known);
 }
@@ -49,13 +61,7 @@ function requireKnown(what: string, typed: readonly string[], known: readonly st
 export function select(dataset: Dataset, filters: Filters): Dataset {
   const { levels, cases, year, since, witnessed, vulnerableOnly, limit } = filters;
   const cwes = filters.cwes?.map(normalCwe);
-  // Twins go through a filter together, though only one of them has CWEs.
-  const cwesOf = (sample: Sample) => {
-    const twins = dataset.samples.filter(
-      (other) => other.level === sample.level && other.cases.some((id) => sample.cases.includes(id)),
-    );
-    return [...twins, ...casesOf(dataset, sample)].flatMap((holder) => holder.cwes).map(normalCwe);
-  };
+  const cwesOf = (sample: Sample) => cwesToFilterBy(dataset, sample);
   requireKnown("case", cases ?? [], [
     ...dataset.cases.keys(),
     ...dataset.samples.flatMap((sample) => sample.cases),

@@ -1,7 +1,7 @@
 import { LEVELS, type Level, type Protocol } from "../dataset/sample.ts";
 import { type Intervals, intervalsOf, totalsByCrate } from "./intervals.ts";
 import type { Counts } from "./judge.ts";
-import { countsOf, FIGURES, type Row, ratio, type Task, type Totals, totalsOf } from "./totals.ts";
+import { countsOf, figureOf, type Row, ratio, type Task, type Totals, totalsOf } from "./totals.ts";
 
 export interface SetScore extends Counts {
   readonly precision: number;
@@ -38,7 +38,7 @@ export interface Score extends Figures {
 function setScore(totals: Totals, task: Task): SetScore {
   const { tp, fp, fn } = countsOf(totals, task);
   // As in the reference, no labels and no findings make an F1 of 1. Tables show a dash instead.
-  const f1 = FIGURES[`${task}_f1`](totals) ?? Number(totals.samples > 0);
+  const f1 = figureOf(totals, `${task}_f1`) ?? Number(totals.samples > 0);
   return { tp, fp, fn, precision: ratio(tp, tp + fp) ?? 0, recall: ratio(tp, tp + fn) ?? 0, f1 };
 }
 
@@ -48,19 +48,19 @@ function figuresOf(rows: readonly Row[]): Figures {
   return {
     samples: totals.samples,
     vulnerable: totals.vulnerable,
-    crates: crates.length,
+    crates: crates.size,
     invalid: totals.samples - totals.valid,
-    cvc: { correct: totals.correct, total: totals.samples, accuracy: FIGURES.cvc_accuracy(totals) ?? 0 },
+    cvc: { correct: totals.correct, total: totals.samples, accuracy: figureOf(totals, "cvc_accuracy") ?? 0 },
     cwe: setScore(totals, "cwe"),
     function: {
       ...setScore(totals, "function"),
-      success_at_1: FIGURES.function_success_at_1(totals) ?? 0,
+      success_at_1: figureOf(totals, "function_success_at_1") ?? 0,
     },
-    line: { ...setScore(totals, "line"), success_at_1: FIGURES.line_success_at_1(totals) ?? 0 },
+    line: { ...setScore(totals, "line"), success_at_1: figureOf(totals, "line_success_at_1") ?? 0 },
     pair: {
       correct: totals.pairsCorrect,
       total: totals.pairs,
-      accuracy: FIGURES.pair_accuracy(totals) ?? null,
+      accuracy: figureOf(totals, "pair_accuracy") ?? null,
     },
     lines_per_answer: ratio(totals.linesNamed, totals.valid) ?? null,
     intervals: intervalsOf(crates),

@@ -39,14 +39,6 @@ export type Totals = Readonly<typeof ZERO>;
 export const TASKS = ["cwe", "function", "line"] as const;
 export type Task = (typeof TASKS)[number];
 
-const KEYS = Object.keys(ZERO) as (keyof Totals)[];
-
-export function addTotals(parts: readonly Totals[]): Totals {
-  const sum = { ...ZERO };
-  for (const key of KEYS) sum[key] = parts.reduce((total, part) => total + part[key], 0);
-  return sum;
-}
-
 export function groupRows<T>(rows: readonly T[], keysOf: (row: T) => readonly string[]): Map<string, T[]> {
   const groups = new Map<string, T[]>();
   for (const row of rows) {
@@ -109,16 +101,29 @@ export function ratio(part: number, whole: number): number | undefined {
   return whole > 0 ? part / whole : undefined;
 }
 
-const f1 = ({ tp, fp, fn }: Counts) => ratio(2 * tp, 2 * tp + fp + fn);
+/** Every figure is one count over another, and at most 1. */
+export type Share = readonly [part: number, whole: number];
 
-/** The headline figures. One with nothing to count is undefined. */
-export const FIGURES = {
-  cvc_accuracy: (totals: Totals) => ratio(totals.correct, totals.samples),
-  pair_accuracy: (totals: Totals) => ratio(totals.pairsCorrect, totals.pairs),
-  cwe_f1: (totals: Totals) => f1(countsOf(totals, "cwe")),
-  function_f1: (totals: Totals) => f1(countsOf(totals, "function")),
-  line_f1: (totals: Totals) => f1(countsOf(totals, "line")),
-  function_success_at_1: (totals: Totals) => ratio(totals.functionHits, totals.vulnerable),
-  line_success_at_1: (totals: Totals) => ratio(totals.lineHits, totals.vulnerable),
-};
-export type Figure = keyof typeof FIGURES;
+export const f1Share = ({ tp, fp, fn }: Counts): Share => [2 * tp, 2 * tp + fp + fn];
+
+/** The headline figures. */
+export const SHARES = {
+  cvc_accuracy: (totals) => [totals.correct, totals.samples],
+  pair_accuracy: (totals) => [totals.pairsCorrect, totals.pairs],
+  cwe_f1: (totals) => f1Share(countsOf(totals, "cwe")),
+  function_f1: (totals) => f1Share(countsOf(totals, "function")),
+  line_f1: (totals) => f1Share(countsOf(totals, "line")),
+  function_success_at_1: (totals) => [totals.functionHits, totals.vulnerable],
+  line_success_at_1: (totals) => [totals.lineHits, totals.vulnerable],
+} satisfies Record<string, (totals: Totals) => Share>;
+export type Figure = keyof typeof SHARES;
+export const FIGURES = Object.keys(SHARES) as Figure[];
+
+/** A figure with nothing to count is undefined. */
+export function figureOf(totals: Totals, figure: Figure): number | undefined {
+  return ratio(...SHARES[figure](totals));
+}
+
+export function eachFigure<T>(make: (figure: Figure) => T): Record<Figure, T> {
+  return Object.fromEntries(FIGURES.map((figure) => [figure, make(figure)])) as Record<Figure, T>;
+}

@@ -1,0 +1,89 @@
+import { trueAnswer } from "../dataset/answer.ts";
+import { normalCwe } from "../dataset/filters.ts";
+import { casesOf } from "../dataset/sample.ts";
+import { hasSource } from "../dataset/sourceless.ts";
+import { digestOfJson } from "../platform/digest.ts";
+import type { RunStore } from "../run/store.ts";
+import { digestOfCrate } from "../rust/crate.ts";
+
+/** What a run's folder tells of the dataset behind it. A filter changes its digest, so that is not enough. */
+export interface Fingerprint {
+  readonly name: string;
+  readonly version: string;
+  /** Null for another tool's log, which has only the digest of the split that it showed. */
+  readonly digest: string | null;
+  readonly mutations: string;
+  readonly leftOut: readonly string[];
+  /** For each sample, a digest of each thing that the run knows about it. */
+  readonly samples: ReadonlyMap<string, Readonly<Record<string, string>>>;
+}
+
+export const isForeignLog = ({ header }: RunStore) => header.settings.prompt_name === "imported";
+
+export async function fingerprintOf(store: RunStore): Promise<Fingerprint> {
+  const { splits, protocol, dataset_mutations, dataset_digest } = store.header.settings;
+  const isVanilla = splits.includes("vanilla");
+  const dataset = store.split(isVanilla ? "vanilla" : (splits[0] ?? "vanilla"));
+  const samples = new Map<string, Record<string, string>>();
+  for (const sample of dataset.samples) {
+    const { cases, level, vulnerable, cwes, lines } = sample;
+    const known: Record<string, unknown> = {
+      "cases or verdict": [cases.toSorted(), level, vulnerable, casesOf(dataset, sample)[0]?.crate],
+      CWEs: cwes.map(normalCwe).sort(),
+    };
+    // A label keeps its id through our mutations, but not through another tool's.
+    if (dataset_mutations.length === 0 && !isForeignLog(store))
+      known["labelled lines"] = [...new Set(lines.map(({ id }) => id))].sort();
+    if (isVanilla) known[`labels as ${protocol} shows them`] = trueAnswer(sample);
+    if (isVanilla && hasSource(dataset))
+      known[`source as ${protocol} shows it`] = digestOfCrate(await dataset.load(sample));
+    samples.set(
+      sample.id,
+      Object.fromEntries(Object.entries(known).map(([what, value]) => [what, digestOfJson(value)])),
+    );
+  }
+  return {
+    name: String(dataset.information.benchmark_name || "unnamed dataset"),
+    version: String(dataset.information.dataset_version ?? ""),
+    digest: isForeignLog(store) ? null : dataset_digest,
+    // The mutations of another tool's log are its split.
+    mutations: isForeignLog(store) && !isVanilla ? "" : dataset_mutations.join(", "),
+    leftOut: Object.keys(store.header.not_mutated),
+    samples,
+  };
+}
+
+const selection = ({ samples, leftOut }: Fingerprint) => [...new Set([...samples.keys(), ...leftOut])].join();
+
+/** Why two runs are not of one dataset. Different selections from one dataset are no reason. */
+export function datasetDifference(a: Fingerprint, b: Fingerprint): string | undefined {
+  if (a.digest !== null && a.digest === b.digest) return undefined;
+  if (a.name !== b.name) return `one is "${a.name}" and the other "${b.name}"`;
+  if (a.mutations !== b.mutations) {
+    return `before its run, one had been mutated by ${a.mutations || "nothing"} and the other by ${b.mutations || "nothing"}`;
+  }
+  const differing = [...a.samples].flatMap(([id, own]) => {
+    const other = b.samples.get(id) ?? {};
+    const what = Object.keys(own).find((key) => key in other && other[key] !== own[key]);
+    return what ? `${id} differs in its ${what}` : [];
+  });
+  const versions = a.version === b.version ? "" : ` (versions ${a.version} and ${b.version})`;
+  if (differing.length > 0)
+    return `${differing[0]}${differing.length > 1 ? `, and ${differing.length - 1} more samples differ` : ""}${versions}`;
+  const isSameSelection = a.digest !== null && b.digest !== null && selection(a) === selection(b);
+  return isSameSelection ? `the same samples have other sources or labels${versions}` : undefined;
+}
+
+/** A name for each run's dataset. Runs get the same one if none of them contradicts another. */
+export function nameDatasets(prints: readonly Fingerprint[]): string[] {
+  const found: { name: string; members: Fingerprint[] }[] = [];
+  return prints.map((print) => {
+    const known = found.find(({ members }) => members.every((member) => !datasetDifference(member, print)));
+    known?.members.push(print);
+    if (known) return known.name;
+    const plain = `${print.name} ${print.version}`.trim() + (print.mutations ? ", mutated beforehand" : "");
+    const name = found.some((other) => other.name === plain) ? `${plain} #${found.length + 1}` : plain;
+    found.push({ name, members: [print] });
+    return name;
+  });
+}
