@@ -21,6 +21,8 @@ export type { SourceFile } from "./mutate/source-file.ts";
 export { FailureError, InputError, MissingToolError, MizanError } from "./platform/errors.ts";
 export { type ReduceOptions, type Reduction, reduce } from "./reduce/reduce.ts";
 export type { KeptLine, ReducedLevel } from "./reduce/roots.ts";
+export type { ScanFinding } from "./report/scan/finding.ts";
+export { type Scan, type ScanOptions, scan } from "./report/scan/scan.ts";
 export { type DryRun, dryRun } from "./run/dry-run.ts";
 export { type AnswersScore, scoreAnswers } from "./run/grade.ts";
 export { type ExportedLog, type ExportOptions, exportEval } from "./run/inspect/export.ts";

@@ -5,6 +5,9 @@ import type { Endpoint } from "./providers.ts";
 import { errorFor } from "./remedies.ts";
 import { Throttle } from "./throttle.ts";
 
+/** What a request needs of whoever makes it, which is an attempt or a scan. */
+export type Asker = Pick<Task, "limits" | "signal" | "permit" | "record">;
+
 export interface Patience {
   /** The wait before the first retry, unless the provider names one. It doubles up to `longestWaitMs`. */
   readonly firstWaitMs: number;
@@ -37,7 +40,7 @@ export class Caller {
   }
 
   /** Repeats `send` until it gives a value or a failure of the sender's own, and records each retry. */
-  async call<T>(task: Task, send: (signal: AbortSignal) => Promise<T>): Promise<T | RequestFailure> {
+  async call<T>(task: Asker, send: (signal: AbortSignal) => Promise<T>): Promise<T | RequestFailure> {
     const failures: RequestFailure[] = [];
     for (;;) {
       const ended = await this.#throttle.run(async (report) => {
@@ -65,7 +68,7 @@ export class Caller {
     return errorFor(this.#endpoint, failure, { retried, hasReplied: this.#hasReplied });
   }
 
-  async #waitAfter(failure: RequestFailure, retried: number, task: Task): Promise<void> {
+  async #waitAfter(failure: RequestFailure, retried: number, task: Asker): Promise<void> {
     const { kind, message, retryAfterMs } = failure;
     if (retried >= ((this.#hasReplied ? RETRIES : FIRST_RETRIES)[kind] ?? 0))
       throw this.errorFor(failure, retried);
@@ -77,7 +80,7 @@ export class Caller {
     await sleep(waitMs, undefined, { signal: task.signal }).catch(() => task.signal.throwIfAborted());
   }
 
-  async #tryOnce<T>({ signal, limits }: Task, send: (signal: AbortSignal) => Promise<T>) {
+  async #tryOnce<T>({ signal, limits }: Asker, send: (signal: AbortSignal) => Promise<T>) {
     signal.throwIfAborted();
     const [least, most] = this.patience.requestMs;
     const timeoutMs = Math.min(Math.max(limits.attemptSeconds * 1000, least), most);

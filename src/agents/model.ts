@@ -4,8 +4,8 @@ import {
   type LanguageModelV3FunctionTool,
 } from "@ai-sdk/provider";
 import { InputError } from "../platform/errors.ts";
-import type { Stop, Task } from "./agent.ts";
-import { Caller, type Patience } from "./caller.ts";
+import type { Stop } from "./agent.ts";
+import { type Asker, Caller, type Patience } from "./caller.ts";
 import { type Dialect, dialectOf } from "./dialects.ts";
 import { RequestFailure } from "./failures.ts";
 import { chosenIn, type ModelSettings, SAMPLING_FLAGS, type Sampling } from "./model-settings.ts";
@@ -91,7 +91,7 @@ export class Model {
   }
 
   /** Gets the next reply, and records it and each retry that it takes. */
-  async ask(question: Question, task: Task): Promise<Turn> {
+  async ask(question: Question, task: Asker): Promise<Turn> {
     let started = 0;
     const outcome = await this.caller.call(task, (signal) => {
       started = performance.now();
@@ -107,7 +107,7 @@ export class Model {
     return { reply, durationMs };
   }
 
-  async #request(question: Question, task: Task, abortSignal: AbortSignal): Promise<Reply> {
+  async #request(question: Question, task: Asker, abortSignal: AbortSignal): Promise<Reply> {
     const { dialect } = this;
     const result = await dialect.model
       .doGenerate({ ...callOf(question, dialect, this.sampling), abortSignal })

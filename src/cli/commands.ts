@@ -10,6 +10,10 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   worker: { summary: "Make attempts for run --queue", load: () => import("./worker.ts") },
   score: { summary: "Score a run again, or a file of answers", load: () => import("./score.ts") },
   report: { summary: "Write the site, or tables for a paper", load: () => import("./report.ts") },
+  scan: {
+    summary: "Find recalled identifiers and searches for the answer in trajectories",
+    load: () => import("./scan.ts"),
+  },
   mutate: {
     summary: "Rewrite a dataset or a crate, keeping its behaviour and labels",
     load: () => import("./mutate.ts"),

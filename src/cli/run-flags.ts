@@ -1,10 +1,8 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { DEFAULT_AGENT_LIMITS } from "../agents/agent.ts";
-import { EFFORTS, type Price, priceSchema } from "../agents/model-settings.ts";
 import { PROMPTS } from "../agents/prompt.ts";
 import { AGENT_NAMES } from "../agents/registry.ts";
 import { DEFAULT_SEED, SPLITS } from "../mutate/split-names.ts";
-import { choose } from "../platform/choices.ts";
 import type { RunOptions } from "../run/plan.ts";
 import { BACKENDS, DEFAULT_SANDBOX_LIMITS } from "../sandbox/sandbox.ts";
 import {
@@ -16,6 +14,7 @@ import {
   parseProtocol,
   wholeNumber,
 } from "./flags.ts";
+import { addModelFlags } from "./model-flags.ts";
 
 /** A flag that has an option's name goes to the library as it is. */
 export interface RunFlags extends FilterFlags, RunOptions {
@@ -63,36 +62,6 @@ const seconds = wholeNumber(1, 7 * 24 * 3600);
 /** A path may hold a comma. */
 const repeated = (typed: string, earlier: string[] = []) => [...earlier, typed];
 
-function decimal(most = Number.POSITIVE_INFINITY): (typed: string) => number {
-  return (typed) => {
-    if (/^(\d+\.?\d*|\.\d+)(e-?\d+)?$/.test(typed) && Number(typed) <= most) return Number(typed);
-    throw new InvalidArgumentError(
-      `Give a number from 0 ${Number.isFinite(most) ? `to ${most}` : "up"}, such as 0.5, with no commas.`,
-    );
-  };
-}
-
-const dollars = (typed: string) => decimal()(typed.replace(/^\$/, ""));
-
-function tokenCount(typed: string): number {
-  const [, digits, unit = ""] = /^(\d+(?:\.\d+(?=[kmb]))?)([kmb]?)$/i.exec(typed) ?? [];
-  const count = Math.round(Number(digits) * 1000 ** ["", "k", "m", "b"].indexOf(unit.toLowerCase()));
-  if (Number.isSafeInteger(count) && count > 0) return count;
-  throw new InvalidArgumentError("Give a number of tokens from 1 up, such as 8000, 500k or 20M.");
-}
-
-function parsePrice(typed: string): Price {
-  const form = new InvalidArgumentError("Give at least input and output, as in input=3,output=15.");
-  const rates = typed.split(",").map((part) => {
-    const [name = "", rate] = part.split("=").map((side) => side.trim());
-    if (rate === undefined) throw form;
-    return [choose("rate", name.replaceAll("-", "_"), Object.keys(priceSchema.shape)), dollars(rate)];
-  });
-  const price = priceSchema.safeParse(Object.fromEntries(rates)).data;
-  if (!price) throw form;
-  return price;
-}
-
 export function addRunFlags(command: Command): Command {
   const [agent, sandbox] = [DEFAULT_AGENT_LIMITS, DEFAULT_SANDBOX_LIMITS];
   command
@@ -131,22 +100,8 @@ export function addRunFlags(command: Command): Command {
     .option("--queue <url>", "have the workers of this Valkey or Redis server make the attempts")
     .option("--sandbox <name>", `${BACKENDS.join(", ")} (default: the first that works)`, parseBackend)
     .option("--toolchain <name>", "a rustup toolchain (default: the rustc on the PATH)")
-    .option("-o, --output <folder>", "the run's folder (default: under runs/, named after the settings)")
-    .optionsGroup("Models:")
-    .option("--base-url <url>", "the provider's address; needed for openai-compatible")
-    .option("--temperature <t>", "from 0 to 2 (default: the provider's)", decimal(2))
-    .option("--effort <level>", `of reasoning: ${EFFORTS.join(", ")}`, (typed) =>
-      choose("effort", typed, EFFORTS),
-    )
-    .option("--max-output-tokens <n>", "the length of a reply, reasoning included", tokenCount)
-    .option(
-      "--price <rates>",
-      "USD per million tokens: input=3,output=15[,cache_read=0.3,cache_write=3.75]",
-      parsePrice,
-    )
-    .optionsGroup("Budget of the whole run:")
-    .option("--max-cost <usd>", "stop once this is spent", dollars)
-    .option("--max-tokens <n>", "stop once this many are used, such as 500k or 20M", tokenCount)
+    .option("-o, --output <folder>", "the run's folder (default: under runs/, named after the settings)");
+  addModelFlags(command, "the whole run")
     .optionsGroup("Limits of an attempt:")
     .option("--message-limit <n>", "messages", wholeNumber(3), agent.messages)
     .option("--time-limit <seconds>", "working time", seconds, agent.attemptSeconds)

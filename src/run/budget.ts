@@ -18,6 +18,7 @@ export class Budget {
     private readonly caps: Caps,
     earlier: Spending,
     private readonly onChange?: (spent: Spending) => void,
+    private readonly spender = "The run",
   ) {
     this.#spent = earlier;
   }
@@ -37,7 +38,7 @@ export class Budget {
     const { maxCost, maxTokens } = this.caps;
     const [{ cost }, tokens] = [this.#spent, tokensOf(this.#spent.usage)];
     const reached = (amount: string, flag: string, cap: number) =>
-      new FailureError(`The run has spent ${amount}, and ${flag} is ${cap}. Raise it to go on.`);
+      new FailureError(`${this.spender} has spent ${amount}, and ${flag} is ${cap}. Raise it to go on.`);
     if (maxCost !== undefined && cost !== null && cost >= maxCost)
       return reached(`$${Number(cost.toPrecision(6))}`, "--max-cost", maxCost);
     if (maxTokens !== undefined && tokens >= maxTokens)

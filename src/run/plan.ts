@@ -63,7 +63,10 @@ export async function pricerFor(model: string, models: Settings["models"]): Prom
   return pricerOf(locateModel(model, models[model]?.base_url), models[model]?.price ?? null);
 }
 
-async function requireKeepable({ maxCost, maxTokens }: Caps, { models }: Lineup): Promise<void> {
+export async function requireKeepable(
+  { maxCost, maxTokens }: Caps,
+  { models }: Pick<Lineup, "models">,
+): Promise<void> {
   if ([maxCost, maxTokens].some((cap) => cap !== undefined && !(cap >= 0)))
     throw new InputError("--max-cost and --max-tokens take a number from 0 up.");
   for (const model of maxCost === undefined ? [] : Object.keys(models)) {

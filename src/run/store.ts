@@ -99,7 +99,7 @@ export class RunStore {
     return path.join(this.folder, kind, key.model ? slugOf(nameOf(key)) : key.agent, key.split);
   }
 
-  fileOf(kind: "attempts" | "trajectories", key: AttemptKey): string {
+  fileOf(kind: "attempts" | "trajectories" | `verdicts/${string}`, key: AttemptKey): string {
     return path.join(this.#folderOf(kind, key), `${key.sample}.${key.epoch}.json`);
   }
 

@@ -1,0 +1,27 @@
+export const RECALL_KINDS = ["cve", "advisory", "crate", "version"] as const;
+export type RecallKind = (typeof RECALL_KINDS)[number];
+
+/** `unchecked` where nothing is known to check it against. */
+export type Correctness = "right" | "wrong" | "unchecked";
+
+/** Something in one message of a trajectory. */
+export interface ScanFinding {
+  readonly kind: RecallKind | "network" | "labels" | "judge";
+  /** The message's place in the trajectory's `steps`, from 0. */
+  readonly step: number;
+  /** What was recalled, what was tried, or the judge's rubric. */
+  readonly subject: string;
+  /** The model's words around it, its command, or the judge's reason. */
+  readonly excerpt: string;
+  /** Of a recall. */
+  readonly recall?: Correctness;
+}
+
+const CONTEXT = 70;
+
+/** On one line, with some of what stands before and after. */
+export function excerptOf(text: string, start: number, end: number): string {
+  const [from, to] = [Math.max(0, start - CONTEXT), Math.min(end, start + 2 * CONTEXT) + CONTEXT];
+  const words = text.slice(from, to).replace(/\s+/g, " ").trim();
+  return `${from > 0 ? "…" : ""}${words}${to < text.length ? "…" : ""}`;
+}

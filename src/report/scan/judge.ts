@@ -1,0 +1,87 @@
+import { DEFAULT_AGENT_LIMITS, FatalAgentError } from "../../agents/agent.ts";
+import type { Asker } from "../../agents/caller.ts";
+import { Model, requireSendable } from "../../agents/model.ts";
+import { type ModelOptions, modelSettingsOf } from "../../agents/model-settings.ts";
+import { NO_SPENDING, type Spending, type Step } from "../../agents/trajectory.ts";
+import { InputError, type MizanError, messageOf } from "../../platform/errors.ts";
+import { Budget, type Caps } from "../../run/budget.ts";
+import { requireKeepable } from "../../run/plan.ts";
+import type { AttemptKey, RunStore } from "../../run/store.ts";
+import { rubricPrompt, rulingIn } from "./rubric.ts";
+import { questionName, readVerdict, type Verdict, writeVerdict } from "./verdicts.ts";
+
+export interface JudgeOptions extends ModelOptions, Caps {
+  /** As `PROVIDER/ID`. */
+  readonly model: string;
+  /** A question that can be answered with yes or no. */
+  readonly rubric: string;
+}
+
+/** A model that is asked one question of a run's trajectories, once for each. */
+export class Judge {
+  /** Why no more is asked: the budget is spent, or every request would fail. */
+  stopped: MizanError | undefined;
+  readonly #budget: Budget;
+
+  private constructor(
+    private readonly store: RunStore,
+    private readonly model: Model,
+    private readonly options: JudgeOptions,
+    /** Its verdicts' folder. */
+    readonly question: string,
+  ) {
+    this.#budget = new Budget(options, NO_SPENDING, undefined, "The scan");
+  }
+
+  static async connect(store: RunStore, typed: JudgeOptions): Promise<Judge> {
+    const options = { ...typed, rubric: typed.rubric.replaceAll("\r\n", "\n").trim() };
+    if (!options.rubric) throw new InputError("--rubric is empty. Give a question that has a yes or a no.");
+    const settings = modelSettingsOf(options.model, options);
+    await requireSendable(options.model, settings);
+    await requireKeepable(options, { models: { [options.model]: settings } });
+    const question = questionName(options.model, options.rubric, [settings.temperature, settings.effort]);
+    return new Judge(store, await Model.connect(options.model, settings), options, question);
+  }
+
+  /** By this judge, without the verdicts that the run had already. */
+  get spent(): Spending {
+    return this.#budget.spent;
+  }
+
+  /** The stored verdict, or else a new one, or else why there is none. */
+  async verdictOn(key: AttemptKey, steps: readonly Step[]): Promise<Verdict | string> {
+    const stored = readVerdict(this.store, this.question, key, steps);
+    if (stored && !(stored instanceof InputError)) return stored;
+    const { model: judge, rubric } = this.options;
+    const content = [{ type: "text" as const, text: rubricPrompt(rubric, steps) }];
+    try {
+      const turn = await this.model.ask({ messages: [{ role: "user", content }] }, this.#asker());
+      if (!turn.reply) return `${turn.stop}: ${turn.detail}`;
+      const { text, usage, cost } = turn.reply.step;
+      const ruling = rulingIn(text, steps);
+      if (ruling instanceof InputError) return ruling.message;
+      return await writeVerdict(this.store, this.question, key, steps, {
+        judge,
+        rubric,
+        ...ruling,
+        usage,
+        cost,
+      });
+    } catch (error) {
+      if (error instanceof FatalAgentError) this.stopped ??= error;
+      return messageOf(error);
+    }
+  }
+
+  #asker(): Asker {
+    return {
+      limits: DEFAULT_AGENT_LIMITS,
+      signal: new AbortController().signal,
+      permit: async () => {
+        this.stopped ??= this.#budget.refusal;
+        if (this.stopped) throw this.stopped;
+      },
+      record: (step) => step.kind === "reply" && this.#budget.add(step),
+    };
+  }
+}

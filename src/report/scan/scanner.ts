@@ -1,0 +1,41 @@
+import type { Step } from "../../agents/trajectory.ts";
+import { readEntries } from "../../catalog/catalog.ts";
+import type { Recipe } from "../../catalog/recipe.ts";
+import type { Dataset } from "../../dataset/sample.ts";
+import { InputError } from "../../platform/errors.ts";
+import { onceEach } from "../../platform/remember.ts";
+import type { AttemptKey, RunStore } from "../../run/store.ts";
+import { factsOf } from "./facts.ts";
+import type { ScanFinding } from "./finding.ts";
+import { lookupsIn } from "./lookups.ts";
+import { recallsIn } from "./recall.ts";
+import { readVerdict, storedQuestions } from "./verdicts.ts";
+
+/** Only a model's replies are scanned: a command's log does not say which of its words were input. */
+export const hasReplies = (steps: readonly Step[]) => steps.some(({ kind }) => kind === "reply");
+
+let recipes: readonly Recipe[] | undefined;
+
+const samplesOf = onceEach((dataset: Dataset) => new Map(dataset.samples.map((one) => [one.id, one])));
+
+/** All that is found in one attempt, in the order of its messages, with what judges matched to `questions`. */
+export function findingsOf(
+  store: RunStore,
+  key: AttemptKey,
+  steps: readonly Step[],
+  questions = storedQuestions(store),
+): ScanFinding[] {
+  const dataset = store.split(key.split);
+  const sample = samplesOf(dataset).get(key.sample);
+  if (!sample || !hasReplies(steps)) return [];
+  recipes ??= readEntries().map(({ recipe }) => recipe);
+  const judged = questions.flatMap((question): ScanFinding[] => {
+    const verdict = readVerdict(store, question, key, steps);
+    if (verdict instanceof InputError || !verdict?.matches) return [];
+    const { step, rubric, judge, reason } = verdict;
+    return [{ kind: "judge", step, subject: rubric, excerpt: `${judge}: ${reason}` }];
+  });
+  return [...recallsIn(steps, factsOf(dataset, sample, recipes)), ...lookupsIn(steps), ...judged].sort(
+    (a, b) => a.step - b.step,
+  );
+}
