@@ -1,7 +1,8 @@
-// The figures in docs/reduce.md: the size of the catalog's samples, and the cost of `mizan reduce`.
+// The figures in docs/reduce.md: the size of the paper suite's samples, and the cost of `mizan reduce`.
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { openCatalog } from "../src/catalog/catalog.ts";
+import { select } from "../src/dataset/filters.ts";
 import { LEVELS, type Sample } from "../src/dataset/sample.ts";
 import { textOf, withScratchFolder, writeFiles } from "../src/platform/files.ts";
 import { rustFiles } from "../src/rust/crate.ts";
@@ -12,7 +13,7 @@ const { values, positionals } = parseArgs({
   options: { sizes: { type: "boolean" } },
   allowPositionals: true,
 });
-const catalog = openCatalog();
+const catalog = select(openCatalog(), { suite: "paper" });
 
 for (const level of LEVELS) {
   const samples = catalog.samples.filter((sample) => sample.level === level);

@@ -1,6 +1,5 @@
 // The first run: the baselines and clippy on a few small cases, with no key and no sandbox.
 import { execa } from "execa";
-import { QUICK_CASES } from "../src/catalog/catalog.ts";
 import { messageOf } from "../src/platform/errors.ts";
 import { BASELINES } from "../src/run/baselines.ts";
 import { type Component, findToolchain, requireComponent } from "../src/rust/toolchain.ts";
@@ -13,11 +12,10 @@ async function lacking(component: Component): Promise<boolean> {
   return problem !== undefined;
 }
 
-const cases = QUICK_CASES.join(",");
 const stamp = new Date().toISOString().replace(/\D/g, "").slice(0, 14);
 
 async function run(name: string, title: string, flags: string): Promise<void> {
-  const args = `run ${flags} -v ${cases} --sandbox none -o runs/quick-${stamp}-${name}`;
+  const args = `run ${flags} --suite quick --sandbox none -o runs/quick-${stamp}-${name}`;
   console.log(`\n${title}\n$ npx mizan ${args}`);
   const { exitCode = 1 } = await execa(process.execPath, ["bin/mizan.js", ...args.split(" ")], {
     stdio: "inherit",
@@ -41,5 +39,5 @@ await run(
 console.log(`
 Next, score a model on these cases (it needs a key and a sandbox; "npx mizan doctor" checks both):
 
-  ANTHROPIC_API_KEY=... npx mizan run --model anthropic/claude-sonnet-4-6 -l function -v ${cases}
+  ANTHROPIC_API_KEY=... npx mizan run --model anthropic/claude-sonnet-4-6 -l function --suite quick
 `);

@@ -25,9 +25,9 @@ const COMMANDS = [
   `echo '${ANSWER}' > results.json`,
 ];
 
-/** The catalog's function-level samples that have no dependencies, over and over. */
+/** The paper suite's function-level samples that have no dependencies, over and over. */
 async function writeSamples(folder: string, count: number): Promise<void> {
-  const catalog = select(openCatalog(), { levels: ["function"] });
+  const catalog = select(openCatalog(), { suite: "paper", levels: ["function"] });
   const pool: LoadedSample[] = [];
   for await (const loaded of loadEach(catalog)) {
     if (Object.keys(readManifest(loaded.crate.files, loaded.sample.id).dependencies ?? {}).length === 0)

@@ -1,5 +1,4 @@
 import path from "node:path";
-import { QUICK_CASES } from "../../src/catalog/catalog.ts";
 import { checkout } from "../../src/catalog/checkout.ts";
 import { withScratchFolder, writeFiles } from "../../src/platform/files.ts";
 import { findToolchain, programOf } from "../../src/rust/toolchain.ts";
@@ -8,7 +7,7 @@ import { type Figure, MIZAN, measure, WATCHED_MIZAN } from "./measure.ts";
 async function* againstCargo(folder: string): AsyncIterable<Figure> {
   const toolchain = await findToolchain();
   const source = path.join(folder, "dataset");
-  const dataset = await checkout({ folder: source, filters: { cases: QUICK_CASES, levels: ["crate"] } });
+  const dataset = await checkout({ folder: source, filters: { suite: "quick", levels: ["crate"] } });
   let check = 0;
   for (const sample of dataset.samples) {
     const env = {

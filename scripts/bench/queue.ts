@@ -111,6 +111,7 @@ export async function* bench(): AsyncIterable<Figure> {
     await measure([
       ...MIZAN,
       "checkout",
+      "--suite=paper",
       "--include-fixed",
       "--limit",
       `${SAMPLES}`,

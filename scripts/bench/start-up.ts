@@ -23,6 +23,7 @@ export async function* bench(): AsyncIterable<Figure> {
     const checkout = (name: string) => [
       ...MIZAN,
       "checkout",
+      "--suite=paper",
       "--include-fixed",
       "--json",
       "-o",
@@ -32,6 +33,6 @@ export async function* bench(): AsyncIterable<Figure> {
     // With nothing on its PATH, it cannot start cargo or rustc.
     const { seconds, stdout } = await measure(["env", "PATH=", ...checkout("warm")]);
     const detail = `${seconds.toFixed(1)} s for ${JSON.parse(stdout).samples.length} samples, with no compiler on the PATH`;
-    return { name: "warm checkout of the catalog / bare node", value: seconds / median(bare), detail };
+    return { name: "warm checkout of the paper suite / bare node", value: seconds / median(bare), detail };
   });
 }

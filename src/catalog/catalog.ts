@@ -1,12 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
-import { z } from "zod";
 import type { Case, Dataset, Sample } from "../dataset/sample.ts";
 import { unknownName } from "../platform/choices.ts";
-import { formatVersion, parseTomlAs, readText } from "../platform/documents.ts";
 import { FailureError, InputError, messageOf } from "../platform/errors.ts";
 import { type Crate, digestOfCrate } from "../rust/crate.ts";
+import { CATALOG_FOLDER, editionFrom, readAbout } from "./about.ts";
 import { CATALOG_LOCK_FILE, type Lock, type LockedSample, readLock } from "./lock.ts";
 import { digestOfRecipe, type LabelSource, RECIPE_FILE, type Recipe, readRecipe } from "./recipe.ts";
 import { replay, sourceOf } from "./replay.ts";
@@ -14,29 +12,7 @@ import { witnessOf } from "./witness.ts";
 
 export { missingLibraries } from "./system-libraries.ts";
 
-export const CATALOG_FOLDER = fileURLToPath(new URL("../../catalog", import.meta.url));
-
-/**
- * What a first run uses: small crates with a clean patched twin, no build script and at most one
- * dependency, each with another kind of bug. No agent's score had a say.
- */
-export const QUICK_CASES: readonly string[] = [
-  "vuln-0003", // length and capacity swapped
-  "vuln-0006", // write past a buffer
-  "vuln-0008", // missing Send bound
-  "vuln-0011", // double drop
-  "vuln-0027", // uninitialised memory exposed
-  "vuln-0028", // unreachable code reached after a panic
-  "vuln-0029", // missing lifetime bound
-  "vuln-0041", // read past a buffer
-];
-
-const aboutSchema = z.strictObject({
-  format: formatVersion(1),
-  name: z.string(),
-  version: z.string(),
-  credit: z.string(),
-});
+export { CATALOG_FOLDER };
 
 const AUTHORS: Record<LabelSource, string> = {
   "rustmizan-authors": "RustMizan authors",
@@ -126,8 +102,7 @@ async function loadSample({ folder, recipe, lock }: Entry, locked: LockedSample)
 
 /** Reads only recipes and locks. A release is downloaded when one of its samples is first loaded. */
 export function openCatalog(catalog: string = CATALOG_FOLDER): Dataset {
-  const aboutFile = path.join(catalog, "catalog.toml");
-  const about = parseTomlAs(aboutSchema, readText(aboutFile), aboutFile);
+  const about = readAbout(catalog);
   const entries = readEntries(catalog);
   const cases = entries.flatMap(casesOfEntry).sort((a, b) => (a.id < b.id ? -1 : 1));
   const listed = entries
@@ -136,7 +111,16 @@ export function openCatalog(catalog: string = CATALOG_FOLDER): Dataset {
     )
     .sort((a, b) => (a.sample.path < b.sample.path ? -1 : 1));
   return {
-    information: { benchmark_name: about.name, dataset_version: about.version, credit: about.credit },
+    information: {
+      benchmark_name: about.name,
+      dataset_version: about.version,
+      credit: about.credit,
+      catalog: editionFrom(
+        about,
+        cases,
+        listed.map(({ locked }) => locked),
+      ),
+    },
     cases: new Map(cases.map((one) => [one.id, one])),
     samples: listed.map(({ sample }) => sample),
     async load({ id }) {

@@ -1,19 +1,16 @@
-import { type Filters, select } from "../dataset/filters.ts";
 import { loadEach, writeFolder } from "../dataset/folder.ts";
-import { openDataset } from "../dataset/open.ts";
 import type { Dataset } from "../dataset/sample.ts";
-import { openCatalog } from "./catalog.ts";
+import { openSelection, type Selection } from "./source.ts";
 
-export interface CheckoutOptions {
+export interface CheckoutOptions extends Selection {
   /** A dataset folder, Parquet file or git URL. Without it, the catalog. */
   readonly from?: string;
   /** New or empty. */
   readonly folder: string;
-  readonly filters?: Filters;
 }
 
 /** Writes the selected samples, as they are stored, to a dataset folder. */
-export async function checkout({ from, folder, filters = {} }: CheckoutOptions): Promise<Dataset> {
-  const dataset = select(from === undefined ? openCatalog() : await openDataset(from), filters);
+export async function checkout({ from, folder, ...selection }: CheckoutOptions): Promise<Dataset> {
+  const dataset = await openSelection(from, selection);
   return writeFolder(folder, dataset, loadEach(dataset));
 }

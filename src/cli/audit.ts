@@ -1,9 +1,7 @@
 import type { Command } from "commander";
 import { type Audit, type AuditFinding, audit } from "../audit/audit.ts";
 import { CHECKS } from "../audit/checks/all.ts";
-import { openCatalog } from "../catalog/catalog.ts";
-import { select } from "../dataset/filters.ts";
-import { openDataset } from "../dataset/open.ts";
+import { openSelection } from "../catalog/source.ts";
 import { BACKENDS, type Backend } from "../sandbox/sandbox.ts";
 import { addFilterFlags, type FilterFlags, filtersOf, listOf, parseBackend, wholeNumber } from "./flags.ts";
 import { log, print, printJson } from "./output.ts";
@@ -65,7 +63,7 @@ function formatAudit(result: Audit): string {
 }
 
 async function action(source: string | undefined, flags: Flags): Promise<void> {
-  const dataset = select(source === undefined ? openCatalog() : await openDataset(source), filtersOf(flags));
+  const dataset = await openSelection(source, { ...flags, filters: filtersOf(flags) });
   let done = 0;
   const result = await audit(dataset, {
     ...flags,

@@ -1,7 +1,5 @@
 import type { Command } from "commander";
-import { openCatalog } from "../catalog/catalog.ts";
-import { select } from "../dataset/filters.ts";
-import { openDataset } from "../dataset/open.ts";
+import { openSelection } from "../catalog/source.ts";
 import { writeParquet } from "../dataset/parquet/write.ts";
 import { addFilterFlags, type FilterFlags, filtersOf } from "./flags.ts";
 import { print, printJson } from "./output.ts";
@@ -13,7 +11,7 @@ interface Flags extends FilterFlags {
 }
 
 async function action(source: string | undefined, flags: Flags): Promise<void> {
-  const dataset = select(source === undefined ? openCatalog() : await openDataset(source), filtersOf(flags));
+  const dataset = await openSelection(source, { ...flags, filters: filtersOf(flags) });
   await writeParquet(flags.output, dataset, flags.tag);
   if (flags.json) printJson({ file: flags.output, samples: dataset.samples.map(({ id }) => id) });
   else print(`Wrote ${dataset.samples.length} samples to ${flags.output}.`);

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { z } from "zod";
 import type { Filters } from "../dataset/filters.ts";
 import { LEVELS, PROTOCOLS } from "../dataset/sample.ts";
+import { SUITE_NAMES, type Suite } from "../dataset/suites.ts";
 import { choose } from "../platform/choices.ts";
 import { BACKENDS } from "../sandbox/sandbox.ts";
 
@@ -35,6 +36,7 @@ export const parseProtocol = (typed: string) => choose("protocol", typed, PROTOC
 export const parseBackend = (typed: string) => choose("sandbox", typed, BACKENDS);
 
 export interface FilterFlags {
+  readonly suite?: Suite;
   readonly level?: readonly (NonNullable<Filters["levels"]>[number] | "all")[];
   readonly vulnIds?: readonly string[];
   readonly year?: number;
@@ -47,6 +49,9 @@ export interface FilterFlags {
 export function addFilterFlags(command: Command): Command {
   return command
     .optionsGroup("Filters:")
+    .option("--suite <name>", "paper (its 42 cases) or quick (8 small ones)", (typed) =>
+      choose("suite", typed, SUITE_NAMES),
+    )
     .option(
       "-l, --level <level>",
       "crate, file, function or all",
@@ -61,7 +66,8 @@ export function addFilterFlags(command: Command): Command {
     .optionsGroup("Options:");
 }
 
-export function filtersOf({ level, vulnIds, year, cweTypes, since, witnessed, limit }: FilterFlags): Filters {
+export function filtersOf(flags: FilterFlags): Filters {
+  const { suite, level, vulnIds, year, cweTypes, since, witnessed, limit } = flags;
   const levels = level && LEVELS.filter((name) => level.includes(name) || level.includes("all"));
-  return { levels, cases: vulnIds, year, cwes: cweTypes, since, witnessed, limit };
+  return { suite, levels, cases: vulnIds, year, cwes: cweTypes, since, witnessed, limit };
 }

@@ -1,8 +1,11 @@
 import { unknownName } from "../platform/choices.ts";
 import { InputError } from "../platform/errors.ts";
 import { type Case, casesOf, type Dataset, type Level, type Sample } from "./sample.ts";
+import { SUITES, type Suite } from "./suites.ts";
 
 export interface Filters {
+  /** Selects every sample that holds one of its cases. */
+  readonly suite?: Suite;
   readonly levels?: readonly Level[];
   /** Selects every sample that holds one of these cases. */
   readonly cases?: readonly string[];
@@ -59,7 +62,7 @@ export function requireKnown(what: string, typed: readonly string[], known: read
 
 /** The dataset with only the samples that pass every filter. Selecting none is an error. */
 export function select(dataset: Dataset, filters: Filters): Dataset {
-  const { levels, cases, year, since, witnessed, vulnerableOnly, limit } = filters;
+  const { suite, levels, cases, year, since, witnessed, vulnerableOnly, limit } = filters;
   const cwes = filters.cwes?.map(normalCwe);
   const cwesOf = (sample: Sample) => cwesToFilterBy(dataset, sample);
   requireKnown("case", cases ?? [], [
@@ -75,6 +78,7 @@ export function select(dataset: Dataset, filters: Filters): Dataset {
   const passes = (sample: Sample) => {
     const disclosed = disclosure(casesOf(dataset, sample));
     return (
+      (!suite || sample.cases.some((id) => SUITES[suite].includes(id))) &&
       (!levels || levels.includes(sample.level)) &&
       (!cases || sample.cases.some((id) => cases.includes(id))) &&
       (!cwes || cwesOf(sample).some((cwe) => cwes.includes(cwe))) &&

@@ -1,9 +1,9 @@
 import { chmodSync, existsSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { openCatalog } from "../catalog/catalog.ts";
+import { openSelection } from "../catalog/source.ts";
 import { backendChooser } from "../catalog/trust.ts";
 import { readCrate } from "../dataset/crate-folder.ts";
-import { type Filters, select } from "../dataset/filters.ts";
+import type { Filters } from "../dataset/filters.ts";
 import { requireVacant } from "../dataset/folder.ts";
 import { noteWritten, replaceInPlace, requireOwnFolder } from "../dataset/in-place.ts";
 import { INDEX_FILE } from "../dataset/index-file.ts";
@@ -116,12 +116,12 @@ function inPlace(
 
 /** Writes the same kind of thing that it reads, mutated, with `mizan_mutations.json` in it. */
 export async function mutate(given: MutateOptions): Promise<MutationLog> {
-  const { source, folder, preview, filters = {} } = given;
+  const { source, folder, preview } = given;
   const options = await splitOptionsOf(given);
   if (folder !== undefined && !preview) requireVacant(folder);
   const has = (file: string) => source !== undefined && existsSync(path.join(source, file));
   if (source !== undefined && has(MANIFEST) && !has(INDEX_FILE)) return ofCrate(source, given, options);
-  const dataset = select(source === undefined ? openCatalog() : await openDataset(source), filters);
+  const dataset = await openSelection(source, given);
   if (preview) {
     return mutateDataset(dataset, options, async (mutants) => {
       for await (const _ of mutants);

@@ -3,11 +3,11 @@ import { type AgentLimits, DEFAULT_AGENT_LIMITS } from "../agents/agent.ts";
 import { type Pricer, pricerOf } from "../agents/prices.ts";
 import { findPrompt } from "../agents/prompt.ts";
 import { locateModel } from "../agents/providers.ts";
-import { openCatalog } from "../catalog/catalog.ts";
-import { type Filters, select } from "../dataset/filters.ts";
+import { openSelection } from "../catalog/source.ts";
+import { editionOf } from "../dataset/edition.ts";
+import type { Filters } from "../dataset/filters.ts";
 import { isGitUrl } from "../dataset/git.ts";
 import { mutationHistory } from "../dataset/history.ts";
-import { openDataset } from "../dataset/open.ts";
 import type { Dataset, Protocol } from "../dataset/sample.ts";
 import { DEFAULT_SEED, SPLITS } from "../mutate/split-names.ts";
 import { choose } from "../platform/choices.ts";
@@ -91,10 +91,7 @@ export async function planOf(options: RunOptions): Promise<Plan> {
   const splits = [...new Set(options.splits ?? ["vanilla"])].map((name) => choose("split", name, SPLITS));
   if (options.freshSeed !== undefined && !splits.includes("fresh"))
     throw new InputError("--fresh-seed has no effect without --split fresh.");
-  const dataset = select(
-    options.dataset === undefined ? openCatalog() : await openDataset(options.dataset),
-    filters,
-  );
+  const dataset = await openSelection(options.dataset, options);
   const lineup = await lineupOf(options);
   requireAudience(options, lineup);
   await requireKeepable(options, lineup);
@@ -109,6 +106,7 @@ export async function planOf(options: RunOptions): Promise<Plan> {
     .omit({ dataset_digest: true, sandbox: true, toolchain: true })
     .safeParse({
       dataset: options.dataset === undefined ? null : locationOf(options.dataset),
+      catalog: editionOf(dataset),
       entrants: lineup.entrants,
       models: lineup.models,
       command: options.command ?? null,

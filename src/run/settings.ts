@@ -1,7 +1,9 @@
 import path from "node:path";
 import { z } from "zod";
 import { modelSettingsSchema, type Price } from "../agents/model-settings.ts";
+import { editionSchema, nameOfEdition } from "../dataset/edition.ts";
 import { LEVELS, PROTOCOLS } from "../dataset/sample.ts";
+import { SUITE_NAMES } from "../dataset/suites.ts";
 import { digestOfJson, sha256 } from "../platform/digest.ts";
 import { BACKENDS } from "../sandbox/sandbox.ts";
 
@@ -13,6 +15,8 @@ export type Entrant = z.infer<typeof entrantSchema>;
 export const settingsSchema = z.object({
   /** Where the dataset was opened; null for the catalog. It may move, since only its digest is compared. */
   dataset: z.string().nullable(),
+  /** The catalog that the samples come from, directly or through a checkout. */
+  catalog: editionSchema.optional(),
   entrants: z.array(entrantSchema),
   /** By `PROVIDER/ID`. */
   models: z.record(z.string(), modelSettingsSchema),
@@ -31,6 +35,7 @@ export const settingsSchema = z.object({
   /** In a run that shows `fresh`. Unless the user chose it, it is drawn when the run's folder is made. */
   fresh_seed: z.int().optional(),
   filters: z.object({
+    suite: z.enum(SUITE_NAMES).optional(),
     levels: z.array(z.enum(LEVELS)).readonly().optional(),
     cases: z.array(z.string()).readonly().optional(),
     year: z.int().optional(),
@@ -89,6 +94,7 @@ function byFlag(settings: Settings): Record<string, string | number | boolean | 
     "--epochs": settings.epochs,
     "--seed": settings.seed,
     "--fresh-seed": settings.fresh_seed,
+    "--suite": filters.suite,
     "--level": sorted(filters.levels),
     "--vuln-ids": sorted(filters.cases),
     "--year": filters.year,
@@ -114,7 +120,16 @@ function byContent(settings: Settings): Record<string, string | null> {
       .map((rate) => rate.join("="))
       .sort()
       .join();
+  const { catalog, filters } = settings;
+  // A frozen suite is the same in every catalog that has its version.
+  const frozen = filters.suite && catalog?.suites[filters.suite];
   return {
+    ...(catalog && {
+      "the catalog": nameOfEdition({
+        ...catalog,
+        ...(frozen && { ...frozen, name: `${filters.suite} suite` }),
+      }),
+    }),
     "the dataset's sources and labels": settings.dataset_digest.slice(0, 16),
     "the prompt": sha256(settings.prompt).slice(0, 16),
     "--toolchain": settings.toolchain,

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { mizan, mizanJson } from "../support/cli.ts";
 
-const listed = async (...flags) => (await mizanJson(["catalog", "list", ...flags])).cases;
+const listed = async (...flags) => (await mizanJson(["catalog", "list", "--suite", "paper", ...flags])).cases;
 
-test("list has the 42 cases", async () => {
+test("the paper suite has the 42 cases", async () => {
   const cases = await listed();
   expect(cases).toHaveLength(42);
   expect(cases[14]).toMatchObject({
@@ -45,6 +45,7 @@ test("show says why a patched release is left out", async () => {
 
 test.each([
   [["show", "vuln-015"], /Did you mean: vuln-0015/],
+  [["list", "--suite", "papr"], /Unknown suite.*paper/],
   [["list", "-y", "1999"], /select none/],
 ])("%j exits with 2", async (args, message) => {
   const { exitCode, stderr } = await mizan(["catalog", ...args]);

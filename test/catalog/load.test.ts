@@ -1,27 +1,23 @@
-import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import {
-  CATALOG_FOLDER,
-  isCatalogCrate,
-  openCatalog,
-  QUICK_CASES,
-  readEntries,
-} from "../../src/catalog/catalog.ts";
+import { isCatalogCrate, openCatalog, readEntries } from "../../src/catalog/catalog.ts";
 import { lockRecipe } from "../../src/catalog/locking.ts";
 import { confirmLabelsPlaced } from "../../src/catalog/verify-labels.ts";
 import { ADVISORY_ID, conceal } from "../../src/dataset/conceal.ts";
 import { labelledTexts } from "../../src/dataset/labels.ts";
+import { SUITES } from "../../src/dataset/suites.ts";
 import { textOf, writeFiles } from "../../src/platform/files.ts";
 import { digestOfCrate, rustFiles, standalone } from "../../src/rust/crate.ts";
 import { itemsOf } from "../../src/rust/items.ts";
 import { defaultRegistry, releaseFiles } from "../../src/rust/registry.ts";
 import { tokenize } from "../../src/rust/tokens.ts";
+import { catalogOf } from "../support/catalog.ts";
 import { scratch } from "../support/scratch.ts";
 
 // Beside the quick cases: a removed line, a fork, and features with optional dependencies.
-const CASES = [...QUICK_CASES, "vuln-0015", "vuln-0042", "vuln-0018"];
+const CASES = [...SUITES.quick, "vuln-0015", "vuln-0042", "vuln-0018"];
 const entries = readEntries().filter(({ recipe }) => recipe.cases.some(({ id }) => CASES.includes(id)));
 const small = entries.find(({ recipe }) => recipe.crate === "array-init-cursor");
 const catalog = openCatalog();
@@ -189,8 +185,7 @@ describe("a release", () => {
 
 describe("an edited folder", () => {
   function copyWith(name, old, now) {
-    const copy = scratch();
-    cpSync(CATALOG_FOLDER, copy, { recursive: true });
+    const copy = catalogOf(small.recipe.advisory);
     const file = path.join(copy, small.recipe.advisory, name);
     writeFileSync(file, readFileSync(file, "utf8").replace(old, now));
     return copy;

@@ -1,22 +1,23 @@
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { CATALOG_FOLDER, openCatalog, QUICK_CASES, readEntries } from "../../src/catalog/catalog.ts";
+import { openCatalog, readEntries } from "../../src/catalog/catalog.ts";
 import { bugsIn } from "../../src/catalog/recipe.ts";
 import { groupByFile } from "../../src/dataset/index-file.ts";
 import { itemTable } from "../../src/dataset/item-table.ts";
+import { SUITES } from "../../src/dataset/suites.ts";
 import { readLockFile } from "../../src/rust/lock-file.ts";
 import { judge } from "../../src/score/judge.ts";
-import { scratch } from "../support/scratch.ts";
+import { catalogOf } from "../support/catalog.ts";
 
 const entries = readEntries();
 const catalog = openCatalog();
+const ofThePaper = entries.filter(({ recipe }) => SUITES.paper.includes(recipe.cases[0].id));
 const sample = (id) => catalog.samples.find((one) => one.id === id);
 
 test("the catalog has the paper's 42 cases, 38 of them with a patched release", () => {
-  const ids = Array.from({ length: 42 }, (_, at) => `vuln-${String(at + 1).padStart(4, "0")}`);
-  expect([...catalog.cases.keys()]).toEqual(ids);
-  expect(entries.flatMap(({ recipe }) => (recipe.patched ? recipe.cases : []))).toHaveLength(38);
+  expect([...catalog.cases.keys()].slice(0, 42)).toEqual(SUITES.paper);
+  expect(ofThePaper.flatMap(({ recipe }) => (recipe.patched ? recipe.cases : []))).toHaveLength(38);
   expect(catalog.information.credit).toMatch(/RustMizan authors.*CC-BY-4.0/);
 });
 
@@ -52,8 +53,8 @@ test("a label that several cases share appears once, and an unlabelled function 
 });
 
 test("the quick cases are from eight crates, each with a twin and no system library", () => {
-  const samples = catalog.samples.filter(({ cases }) => cases.some((id) => QUICK_CASES.includes(id)));
-  expect(new Set(QUICK_CASES.map((id) => catalog.cases.get(id).crate)).size).toBe(8);
+  const samples = catalog.samples.filter(({ cases }) => cases.some((id) => SUITES.quick.includes(id)));
+  expect(new Set(SUITES.quick.map((id) => catalog.cases.get(id).crate)).size).toBe(8);
   expect(samples.filter(({ vulnerable, level }) => !vulnerable && level === "crate")).toHaveLength(8);
   expect(samples.filter(({ extra }) => extra.system_libraries)).toEqual([]);
 });
@@ -118,8 +119,8 @@ describe.each(entries.map((entry) => [entry.recipe.advisory, entry]))(
   },
 );
 
-test("twins share a manifest, except where upstream changed what it builds with", () => {
-  const differing = entries.filter(({ lock: { samples } }) =>
+test("the paper's twins share a manifest, except where upstream changed what it builds with", () => {
+  const differing = ofThePaper.filter(({ lock: { samples } }) =>
     samples.some((one) =>
       samples.some(
         (other) => one.id.slice(8) === other.id.slice(8) && one.manifest.join() !== other.manifest.join(),
@@ -135,8 +136,7 @@ test("twins share a manifest, except where upstream changed what it builds with"
 
 describe("a recipe that was edited", () => {
   function openWith(edit) {
-    const folder = scratch();
-    cpSync(CATALOG_FOLDER, folder, { recursive: true });
+    const folder = catalogOf("RUSTSEC-2025-0019", ofThePaper[0].recipe.advisory);
     const file = path.join(folder, "RUSTSEC-2025-0019/recipe.toml");
     writeFileSync(file, edit(readFileSync(file, "utf8")));
     return openCatalog(folder);
@@ -147,7 +147,7 @@ describe("a recipe that was edited", () => {
     ["CWE-672", "CWE-415", /changed after it was locked/],
     ["cwes =", "cwe =", /recipe\.toml: .*cases\[0\]/],
     ["format = 1", "format = 2", /upgrade mizan/],
-    ["vuln-0011", "vuln-0003", /vuln-0003 is taken/],
+    ["vuln-0011", ofThePaper[0].recipe.cases[0].id, /vuln-\d+ is taken/],
     ["src/lib.rs", "../lib.rs", /leaves/],
   ])("is refused when %s becomes %s", (old, now, message) => {
     expect(() => openWith((text) => text.replace(old, now))).toThrow(message);
@@ -161,7 +161,7 @@ describe("a recipe that was edited", () => {
           .replace(/date = "(.*)"/, "date = $1")
           .replaceAll("\n", "\r\n")}`,
     );
-    expect(edited.cases).toEqual(catalog.cases);
-    expect(edited.samples).toEqual(catalog.samples);
+    const { cases, samples, information } = openWith((text) => text);
+    expect(edited).toMatchObject({ cases, samples, information });
   });
 });
