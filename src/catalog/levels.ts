@@ -1,10 +1,10 @@
 import type { Client } from "../reduce/clients.ts";
 import { decoyOrder, pickDecoys } from "../reduce/decoys.ts";
 import type { Reduced } from "../reduce/finish.ts";
-import { isItem, type Piece } from "../reduce/pieces.ts";
 import type { Reducer } from "../reduce/reducer.ts";
 import { type KeptLine, piecesOn, type ReducedLevel, rootsFor } from "../reduce/roots.ts";
 import { counterparts, isChanged, reduceTogether } from "../reduce/twins.ts";
+import { isItem, type Piece } from "../rust/pieces.ts";
 import type { LockedSample } from "./lock.ts";
 
 /** Changing one of these, or how reduction works, calls for a new `version`: every recipe is then reduced again. */

@@ -49,6 +49,8 @@ export const SPLIT_MUTATIONS = {
     "use-reorder",
     "explicit-where",
     "impl-trait-to-generic",
+    "shuffle-items",
+    "respell-literals",
     "rename-lifetime",
     "benign-rename-fn",
     "benign-rename-var",

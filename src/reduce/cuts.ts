@@ -1,7 +1,7 @@
 import { mergeSpans } from "../rust/edits.ts";
 import { firstWhere } from "../rust/lines.ts";
+import type { Piece } from "../rust/pieces.ts";
 import { isDocComment, type Span, type Token, tokenize } from "../rust/tokens.ts";
-import type { Piece } from "./pieces.ts";
 
 type IsKept = (piece: Piece) => boolean;
 

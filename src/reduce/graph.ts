@@ -1,10 +1,10 @@
 import type { Compiler } from "../rust/compiler.ts";
 import { itemsOf } from "../rust/items.ts";
+import { isImport, isItem, type Piece, plainName, wordsOf } from "../rust/pieces.ts";
 import { type Definition, definitionOf, probe, type Use } from "../rust/probe.ts";
 import { externsOf, type Unit } from "../rust/units.ts";
 import { groupBy, macrosCalled, type Offer, offersOf, subjectOf } from "./offers.ts";
 import type { Outline } from "./outline.ts";
-import { isImport, isItem, type Piece, plainName, wordsOf } from "./pieces.ts";
 
 /** Without an impl of one of these a type still compiles, and behaves otherwise. */
 const SILENT_TRAITS = ["Drop", "PinnedDrop", "Send", "Sync", "Unpin", "UnwindSafe", "RefUnwindSafe"];

@@ -1,9 +1,9 @@
 import { type Item, itemsOf } from "../rust/items.ts";
 import { ITEM_MACROS, STD_MACROS } from "../rust/known-macros.ts";
+import { dividerOf, isItem, type Piece, plainName, wordsOf } from "../rust/pieces.ts";
 import { findInHeader } from "../rust/signature.ts";
 import { groupEnds, type Token } from "../rust/tokens.ts";
 import type { Outline } from "./outline.ts";
-import { dividerOf, isItem, type Piece, plainName, wordsOf } from "./pieces.ts";
 
 /** What a piece gives the rest of the crate, as far as its text shows. For a macro call this errs towards more. */
 export interface Offer {

@@ -2,11 +2,11 @@ import { type Files, textOf } from "../platform/files.ts";
 import { inactiveSpans, liesIn } from "../rust/active-code.ts";
 import { firstWhere } from "../rust/lines.ts";
 import { sourceFiles } from "../rust/modules.ts";
+import { type Piece, piecesOf, withDescendants } from "../rust/pieces.ts";
 import type { Parse } from "../rust/syntax.ts";
 import type { Span } from "../rust/tokens.ts";
 import type { Unit } from "../rust/units.ts";
 import { Cutter } from "./cuts.ts";
-import { type Piece, piecesOf, withDescendants } from "./pieces.ts";
 
 function innermost(pieces: readonly Piece[], offset: number): Piece | undefined {
   const piece = pieces[firstWhere(pieces, ({ end }) => end > offset)];

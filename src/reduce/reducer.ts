@@ -1,9 +1,9 @@
 import { FailureError } from "../platform/errors.ts";
 import type { Compiler } from "../rust/compiler.ts";
+import { ancestorsOf, isImport, isItem, type Piece, wordsOf } from "../rust/pieces.ts";
 import type { Client } from "./clients.ts";
 import { Graph } from "./graph.ts";
 import type { Outline } from "./outline.ts";
-import { ancestorsOf, isImport, isItem, type Piece, wordsOf } from "./pieces.ts";
 import { remedies, textOfComplaint } from "./remedies.ts";
 import { Trials, type Verdict } from "./trials.ts";
 

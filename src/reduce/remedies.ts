@@ -1,6 +1,6 @@
+import { isImport, isItem, type Piece, plainName, wordsOf } from "../rust/pieces.ts";
 import type { Graph } from "./graph.ts";
 import { subjectOf } from "./offers.ts";
-import { isImport, isItem, type Piece, plainName, wordsOf } from "./pieces.ts";
 import type { Complaint } from "./trials.ts";
 
 /** Syntax uses these traits without naming them, and so may the compiler's message. */

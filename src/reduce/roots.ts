@@ -4,10 +4,10 @@ import { isError } from "../rust/compiler.ts";
 import { allSpans, offsetFinder } from "../rust/diagnostic-spans.ts";
 import { Lines } from "../rust/lines.ts";
 import { macroGroups, macroRules } from "../rust/macro-groups.ts";
+import { isImport, isItem, type Piece, withDescendants } from "../rust/pieces.ts";
 import { codeTokens, groupEnds, type Span } from "../rust/tokens.ts";
 import { macrosCalled } from "./offers.ts";
 import type { Outline } from "./outline.ts";
-import { isImport, isItem, type Piece, withDescendants } from "./pieces.ts";
 import type { Reducer } from "./reducer.ts";
 
 export const REDUCED_LEVELS = ["file", "function"] as const;

@@ -4,10 +4,10 @@ import type { Diagnostic, DiagnosticSpan } from "../rust/cargo.ts";
 import { type Compiler, isError } from "../rust/compiler.ts";
 import { offsetFinder } from "../rust/diagnostic-spans.ts";
 import { changedBodies, mirBodies } from "../rust/mir.ts";
+import { isImport, type Piece } from "../rust/pieces.ts";
 import { externsOf, type Unit } from "../rust/units.ts";
 import { type Client, clientUnit } from "./clients.ts";
 import type { Outline } from "./outline.ts";
-import { isImport, type Piece } from "./pieces.ts";
 
 /** A way in which the cut crate is not the original: an error, or a body that compiles to something else. */
 export interface Complaint {

@@ -1,8 +1,8 @@
+import { ancestorsOf, isItem, type Piece, plainName } from "../rust/pieces.ts";
 import type { Client } from "./clients.ts";
 import type { Reduced } from "./finish.ts";
 import { groupBy, subjectOf } from "./offers.ts";
 import type { Outline } from "./outline.ts";
-import { ancestorsOf, isItem, type Piece, plainName } from "./pieces.ts";
 import type { Reducer, Selection } from "./reducer.ts";
 
 const spell = (tokens: Piece["tokens"]) => tokens.map(({ text }) => text).join(" ");

@@ -7,7 +7,7 @@ import { mutateTraps, TRAPS } from "../support/traps.ts";
 
 const idle = ({ steps }) => steps.filter(({ sites }) => sites.length === 0).map(({ mutation }) => mutation);
 
-test.each(["benign", "malignant", "rust-specific"])(
+test.each(["benign", "malignant", "rust-specific", "fresh"])(
   "the traps behave the same in the %s split, where every mutation has work",
   async (split) => {
     expect(idle(await mutateTraps(mutationsOfSplit(split)))).toEqual([]);

@@ -2,11 +2,11 @@ import { describe, expect, test } from "vitest";
 import { Cutter } from "../../src/reduce/cuts.ts";
 import { allowLints } from "../../src/reduce/lints.ts";
 import { prunedManifest } from "../../src/reduce/manifest.ts";
-import { piecesOf, withDescendants } from "../../src/reduce/pieces.ts";
 import { counterparts, isChanged } from "../../src/reduce/twins.ts";
 import { applyEdits, remove } from "../../src/rust/edits.ts";
 import { itemsOf } from "../../src/rust/items.ts";
 import { changedBodies, mirBodies } from "../../src/rust/mir.ts";
+import { piecesOf, withDescendants } from "../../src/rust/pieces.ts";
 
 const allOf = (source) => withDescendants(piecesOf("lib.rs", source, undefined));
 

@@ -24,6 +24,8 @@ import { optionWrap } from "./option-wrap.ts";
 import { removeComments } from "./remove-comments.ts";
 import { renameLifetime } from "./rename-lifetime.ts";
 import { repeatedShadowing } from "./repeated-shadowing.ts";
+import { respellLiterals } from "./respell-literals.ts";
+import { shuffleItems } from "./shuffle-items.ts";
 import { traitBoundReorder } from "./trait-bound-reorder.ts";
 import { unreachablePanic } from "./unreachable-panic.ts";
 import { useReorder } from "./use-reorder.ts";
@@ -45,10 +47,12 @@ export const MUTATIONS: readonly Mutation[] = [
   explicitReturn,
   unreachablePanic,
   repeatedShadowing,
+  respellLiterals,
   // Signatures and items.
   deriveReorder,
   traitBoundReorder,
   useReorder,
+  shuffleItems,
   explicitWhereToTypeParams,
   explicitWhere,
   renameLifetime,

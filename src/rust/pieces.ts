@@ -1,9 +1,9 @@
 import { onceEach } from "../platform/remember.ts";
-import { attributesAt } from "../rust/attributes.ts";
-import { skipQualifiers } from "../rust/items.ts";
-import { startOfCode } from "../rust/lines.ts";
-import { findInHeader } from "../rust/signature.ts";
-import { codeTokens, groupEnds, type Span, type Token } from "../rust/tokens.ts";
+import { attributesAt } from "./attributes.ts";
+import { skipQualifiers } from "./items.ts";
+import { startOfCode } from "./lines.ts";
+import { findInHeader } from "./signature.ts";
+import { codeTokens, groupEnds, type Span, type Token } from "./tokens.ts";
 
 /** These stay for the sake of what they hold: a `mod`, an inherent impl or `extern` block, a `use` or its braces. */
 const HOLDERS = ["module", "block", "imports"] as const;
@@ -24,7 +24,7 @@ export type PieceKind =
   /** A macro call that stands for items. */
   | "call";
 
-/** What a reduction keeps or drops whole. Its span starts at its first attribute. */
+/** What a reduction keeps or drops, and a shuffle moves, whole. Its span starts at its first attribute. */
 export interface Piece extends Span {
   readonly file: string;
   readonly kind: PieceKind;
@@ -72,8 +72,16 @@ export function dividerOf(header: readonly Token[]): number {
   return header[at]?.text === "for" ? at : -1;
 }
 
-/** Splits a file that compiles into its pieces. It goes by tokens, so no syntax is too new or too old. */
-export function piecesOf(file: string, source: string, named: Piece | undefined): Piece[] {
+/**
+ * Splits a file that compiles into its pieces, and those of the `opened` kinds into their members. It goes
+ * by tokens, so no syntax is too new or too old.
+ */
+export function piecesOf(
+  file: string,
+  source: string,
+  named: Piece | undefined,
+  opened: readonly PieceKind[] = ["module", "block"],
+): Piece[] {
   const codeStart = startOfCode(source);
   const tokens = codeTokens(source).filter(({ start }) => start >= codeStart);
   const endOf = groupEnds(tokens);
@@ -145,7 +153,7 @@ export function piecesOf(file: string, source: string, named: Piece | undefined)
       const keyword = skipQualifiers(tokens, endOf, attribute?.next ?? first);
       const { kind, name, body } = shapeAt(keyword, past);
       const last = endOf(body) + (text(endOf(body) + 1) === ";" ? 1 : 0);
-      const holds = kind === "module" || kind === "block";
+      const holds = opened.includes(kind);
       const children: Piece[] = [];
       const piece: Piece = {
         file,

@@ -1,0 +1,113 @@
+import { textOf } from "../../platform/files.ts";
+import { onceEach } from "../../platform/remember.ts";
+import { attributeAt } from "../../rust/attributes.ts";
+import { callsUnknownMacro, ITEM_MACROS, STD_MACROS } from "../../rust/known-macros.ts";
+import { firstWhere } from "../../rust/lines.ts";
+import { takesCode } from "../../rust/macro-arguments.ts";
+import type { Code } from "../../rust/macro-groups.ts";
+import { readManifest, rootsOf } from "../../rust/manifest.ts";
+import { sourceFiles } from "../../rust/modules.ts";
+import type { Piece } from "../../rust/pieces.ts";
+import type { Span } from "../../rust/tokens.ts";
+import type { MutationContext } from "../mutation.ts";
+import { codeIn } from "../renames/crate-macros.ts";
+import type { SourceFile } from "../source-file.ts";
+import { anyReached } from "./own-macros.ts";
+
+/**
+ * How far an item may move among its neighbours. A `barrier` stays, and nothing passes it, since a macro is
+ * in scope only below its definition. An `ordered` item passes any but another such. A `fixed` one stays,
+ * and others pass it.
+ */
+export type Mobility = "free" | "ordered" | "fixed" | "barrier";
+
+/** The linker takes libraries, constructors and the entries of a section in the order of the source. */
+const LINKING = new Set(["link", "link_section", "used"]);
+const HANDS_MACROS_ON = /^macro_(use|escape)$/;
+const HANDS_OWN_MACROS_ON = /#\s*!\s*\[[^\]]*\bmacro_(use|escape)\b/;
+const BUILT_IN =
+  /^(cfg|concat|stringify|(option_)?env|file|line|column|module_path|include_(str|bytes)|dbg|compile_error)$/;
+
+const isPlain = (name: string) =>
+  takesCode(name) || STD_MACROS.has(name) || ITEM_MACROS.has(name) || BUILT_IN.test(name);
+
+/** Offsets, in order, of what may make order matter, calls of macros aside. An unknown macro may do anything. */
+function marksIn({ tokens, endOf }: Code, isOrderedModule: (offset: number) => boolean): number[] {
+  return tokens.flatMap(({ text, start }, at) => {
+    if (text === "macro_rules" || text === "link_section" || HANDS_MACROS_ON.test(text)) return start;
+    if (text === "mod" && tokens[at + 2]?.text !== "{" && isOrderedModule(start)) return start;
+    const attribute = attributeAt(tokens, endOf, at);
+    if (!attribute) return [];
+    const isUnknown = !attribute.inner && callsUnknownMacro(attribute.content);
+    return isUnknown || attribute.content.some((word) => LINKING.has(word.text)) ? start : [];
+  });
+}
+
+const holdsAny = (offsets: readonly number[], { start, end }: Span) =>
+  (offsets[firstWhere(offsets, (offset) => offset >= start)] ?? Infinity) < end;
+
+/** A block that is an expression, in a file that `include!` reads, holds statements. */
+export const isBareBlock = ({ kind, tokens }: Piece) =>
+  kind === "block" && !tokens.some(({ text }) => text === "impl" || text === "extern");
+
+export function mobilityIn(context: MutationContext): (source: SourceFile, piece: Piece) => Mobility {
+  const { files, sources } = context;
+  const { library, binaries } = rootsOf(readManifest(files, "the crate"), files);
+  const byPath = new Map(sources.map((source) => [source.path, source]));
+  const moduleFiles = new Map<string, string[]>();
+  for (const { file, from } of sourceFiles(files, [library ?? [], binaries].flat())) {
+    const key = `${from?.file} ${from?.offset}`;
+    moduleFiles.set(key, [...(moduleFiles.get(key) ?? []), file]);
+  }
+  const filesOf = ({ path }: SourceFile, offset: number) => moduleFiles.get(`${path} ${offset}`);
+
+  const marksInMacros = onceEach((source: SourceFile) => marksIn(codeIn(source), () => true));
+  const isOrderedMacro = anyReached(context, (name, definitions) =>
+    definitions
+      ? definitions.some(({ source, group }) => {
+          const [open, close] = [group.open, group.close].map((at) => codeIn(source).tokens[at]?.start ?? 0);
+          return holdsAny(marksInMacros(source), { start: open ?? 0, end: close ?? 0 });
+        })
+      : !isPlain(name),
+  );
+  const marks: (source: SourceFile) => number[] = onceEach((source: SourceFile) => {
+    const code = codeIn(source);
+    const isOrderedFile = (file: string) => {
+      const module = byPath.get(file);
+      return !module || marks(module).length > 0;
+    };
+    const calls = code.macros.filter(({ name, isDefinition }) => !isDefinition && isOrderedMacro(name));
+    return [
+      ...marksIn(code, (offset) => filesOf(source, offset)?.some(isOrderedFile) ?? true),
+      ...calls.map(({ open }) => code.tokens[open]?.start ?? 0),
+    ].sort((a, b) => a - b);
+  });
+
+  const handsMacrosOn = (source: SourceFile, { tokens, header, start, end }: Piece) => {
+    const own = source.text.slice(start, end);
+    const texts = own.endsWith(";")
+      ? filesOf(source, header[0]?.start ?? 0)?.map((file) => textOf(files, file) ?? "")
+      : [own];
+    return (
+      tokens.some(({ text }) => HANDS_MACROS_ON.test(text)) ||
+      (texts?.some((text) => HANDS_OWN_MACROS_ON.test(text)) ?? true)
+    );
+  };
+
+  return (source, piece) => {
+    const { kind, header, name } = piece;
+    const isMarked = holdsAny(marks(source), piece);
+    const endsInBang = header.at(-1)?.text === "!";
+    if (kind === "call") {
+      const isForeign = header.length > 2 && header[0]?.text !== "crate" && !isPlain(name);
+      return isMarked || isForeign || !endsInBang ? "barrier" : "free";
+    }
+    // In `fn f() -> m! {} {}` the first braces are taken for the body.
+    if (kind === "macro" || isBareBlock(piece) || (endsInBang && header.at(-2)?.kind === "word"))
+      return "barrier";
+    if (kind === "extern-crate") return isMarked ? "barrier" : "fixed";
+    if (kind === "imports") return "fixed";
+    if (kind === "module" && handsMacrosOn(source, piece)) return "barrier";
+    return isMarked ? "ordered" : "free";
+  };
+}
