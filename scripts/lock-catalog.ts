@@ -1,9 +1,11 @@
-// Writes the lock of each advisory that is named, or of all. With --check, only reports those that differ.
+// Writes the lock of each advisory that is named, or of all but the drafts, without proving it.
+// With --check, only reports those that differ.
 // A recipe is reduced only if its facts or its witnesses changed, or with --afresh.
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { CATALOG_FOLDER, recipeFolders } from "../src/catalog/catalog.ts";
+import { CATALOG_FOLDER } from "../src/catalog/about.ts";
+import { recipeFolders, scanCatalog } from "../src/catalog/entries.ts";
 import { CARGO_LOCKS, lockRecipe } from "../src/catalog/locking.ts";
 import { choose } from "../src/platform/choices.ts";
 import { messageOf } from "../src/platform/errors.ts";
@@ -16,6 +18,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 const advisories = recipeFolders().map((folder) => path.basename(folder));
+const drafts = scanCatalog().drafts.map((folder) => path.basename(folder));
 const source = await defaultRegistry();
 const workspace = {
   toolchain: await findToolchain(),
@@ -42,7 +45,9 @@ async function lock(folder: string): Promise<string> {
   return `updated ${changed.join(", ")}`;
 }
 
-for (const typed of positionals.length > 0 ? positionals : advisories) {
+for (const typed of positionals.length > 0
+  ? positionals
+  : advisories.filter((name) => !drafts.includes(name))) {
   try {
     console.log(`${typed}: ${await lock(path.join(CATALOG_FOLDER, choose("advisory", typed, advisories)))}`);
   } catch (error) {

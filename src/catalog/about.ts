@@ -8,11 +8,17 @@ import { SUITE_NAMES, SUITES } from "../dataset/suites.ts";
 import { digestOfJson } from "../platform/digest.ts";
 import { formatVersion, parseTomlAs, readText } from "../platform/documents.ts";
 import { InputError } from "../platform/errors.ts";
+import { realPathOf } from "../platform/exclusive.ts";
 import type { LockedSample } from "./lock.ts";
 import { sha256Schema } from "./recipe.ts";
 
 export const CATALOG_FOLDER = fileURLToPath(new URL("../../catalog", import.meta.url));
 export const ABOUT_FILE = "catalog.toml";
+
+/** Only the code of the catalog that comes with mizan is trusted. */
+export function isShipped(catalog: string): boolean {
+  return realPathOf(catalog) === realPathOf(CATALOG_FOLDER);
+}
 
 const aboutSchema = z.strictObject({
   format: formatVersion(1),

@@ -1,8 +1,9 @@
 import { type Filters, select } from "../dataset/filters.ts";
 import { LEVELS, type Level } from "../dataset/sample.ts";
 import { unknownName } from "../platform/choices.ts";
-import { type Entry, openCatalog, readEntries } from "./catalog.ts";
-import type { RecipeCase } from "./recipe.ts";
+import { readAbout } from "./about.ts";
+import { datasetOf, type Entry, readEntries } from "./catalog.ts";
+import { advisoriesOf, type RecipeCase } from "./recipe.ts";
 import { readWitnesses, witnessOf } from "./witness.ts";
 
 export interface CaseSummary {
@@ -20,18 +21,18 @@ export interface CaseSummary {
   readonly witness: string | null;
 }
 
-function summaryOf({ folder, recipe, lock }: Entry, { id, cves, cwes }: RecipeCase): CaseSummary {
+function summaryOf({ folder, recipe, lock }: Entry, one: RecipeCase): CaseSummary {
+  const { id, cves, cwes, advisory = recipe.advisory, date = recipe.date } = one;
   const levelsOf = (side: string) =>
     LEVELS.filter((level) =>
       lock.samples.some(
         (sample) => sample.side === side && sample.level === level && sample.cases.includes(id),
       ),
     );
-  const { advisory, crate, date } = recipe;
   return {
     id,
     advisory,
-    crate,
+    crate: recipe.crate,
     date,
     levels: levelsOf("vulnerable"),
     patched_levels: levelsOf("patched"),
@@ -42,8 +43,9 @@ function summaryOf({ folder, recipe, lock }: Entry, { id, cves, cwes }: RecipeCa
 }
 
 /** The cases that pass the filters, by id. Here an id or a CWE selects a case, not its whole sample. */
-export function listCases({ limit, ...filters }: Filters = {}): CaseSummary[] {
-  const catalog = openCatalog();
+export function listCases({ limit, ...filters }: Filters = {}, folder?: string): CaseSummary[] {
+  const [about, entries] = [readAbout(folder), readEntries(folder)];
+  const catalog = datasetOf(about, entries);
   // Each case gets its samples to itself, so that the filters see only what is its own.
   const samples = [...catalog.cases.values()].flatMap(({ id, cwes }) =>
     catalog.samples
@@ -51,7 +53,7 @@ export function listCases({ limit, ...filters }: Filters = {}): CaseSummary[] {
       .map((sample) => ({ ...sample, cases: [id], cwes })),
   );
   const selected = new Set(select({ ...catalog, samples }, filters).samples.flatMap(({ cases }) => cases));
-  return readEntries()
+  return entries
     .flatMap((entry) =>
       entry.recipe.cases.filter(({ id }) => selected.has(id)).map((one) => summaryOf(entry, one)),
     )
@@ -59,9 +61,14 @@ export function listCases({ limit, ...filters }: Filters = {}): CaseSummary[] {
     .slice(0, limit);
 }
 
-function findEntry(typed: string): { entry: Entry; cases: RecipeCase[] } {
-  const names = readEntries().flatMap((entry) => [
-    { name: entry.recipe.advisory, entry, cases: entry.recipe.cases },
+function findEntry(typed: string, catalog?: string): { entry: Entry; cases: RecipeCase[] } {
+  readAbout(catalog);
+  const names = readEntries(catalog).flatMap((entry) => [
+    ...advisoriesOf(entry.recipe).map((name) => ({
+      name,
+      entry,
+      cases: entry.recipe.cases.filter(({ advisory = entry.recipe.advisory }) => advisory === name),
+    })),
     ...entry.recipe.cases.flatMap((one) =>
       [one.id, ...one.cves].map((name) => ({ name, entry, cases: [one] })),
     ),
@@ -77,8 +84,8 @@ function findEntry(typed: string): { entry: Entry; cases: RecipeCase[] } {
 }
 
 /** What the catalog knows about a case, a CVE or an advisory. Line numbers are those of the samples. */
-export function describe(typed: string) {
-  const { entry, cases } = findEntry(typed);
+export function describe(typed: string, catalog?: string) {
+  const { entry, cases } = findEntry(typed, catalog);
   const { recipe, lock } = entry;
   const labelsOf = (bug: string) =>
     lock.samples.flatMap(({ id, labels }) => {
@@ -114,6 +121,7 @@ export function describe(typed: string) {
       witness_note: witnessOf(entry.folder, one.id)?.note ?? readWitnesses(entry.folder).reasons.get(one.id),
       labels: labelsOf(one.id),
     })),
+    dismissed: recipe.dismissed,
     other_bugs: recipe.other_bugs.map(({ vulnerable_lines, patched_lines, ...bug }) => ({
       ...bug,
       in_vulnerable: vulnerable_lines.length > 0,

@@ -4,9 +4,10 @@ import { FailureError } from "../platform/errors.ts";
 import type { Files } from "../platform/files.ts";
 import { resolveDependencies } from "../rust/registry.ts";
 import type { WorkspaceOptions } from "../rust/workspace.ts";
-import { CATALOG_LOCK_FILE, formatLock, LOCK_FORMAT, readLock } from "./lock.ts";
+import { verifyCommand } from "./entries.ts";
+import { CATALOG_LOCK_FILE, formatLock, LOCK_FORMAT, type Lock, readLock } from "./lock.ts";
 import { addSample, lockSample } from "./locked-sample.ts";
-import { caseIdsOf, digestOfRecipe, RECIPE_FILE, readRecipe, type Side } from "./recipe.ts";
+import { caseIdsOf, digestOfRecipe, RECIPE_FILE, type Recipe, readRecipe, type Side } from "./recipe.ts";
 import { digestOfReduction, reduceRecipe, type Samples, type Whole } from "./reduced-samples.ts";
 import { sourceOf } from "./replay.ts";
 import { planTwins } from "./twins.ts";
@@ -35,21 +36,26 @@ function storedReduction(folder: string, inputs: string): Samples | undefined {
   return { samples: lock.samples.filter(isReduced), left_out: lock.left_out.filter(isReduced) };
 }
 
+/** A recipe at crate level, which takes no compiler. */
+export interface Locking {
+  readonly folder: string;
+  readonly recipe: Recipe;
+  readonly lock: Lock;
+  readonly wholes: readonly Whole[];
+}
+
 /**
- * The generated files for the recipe in `folder`, whose releases are in the registry `source`.
+ * The recipe in `folder`, whose releases are in the registry `source`.
  * Dependencies keep the versions that the folder's Cargo.lock files give them.
  */
-export async function lockRecipe(
-  folder: string,
-  source: string,
-  options: LockingOptions = {},
-): Promise<Files> {
+export async function lockCrates(folder: string, source: string): Promise<Locking> {
   const recipe = readRecipe(path.join(folder, RECIPE_FILE));
   const stored = (side: Side) => {
     const file = path.join(folder, CARGO_LOCKS[side]);
     return existsSync(file) ? readFileSync(file) : undefined;
   };
-  const releaseOf = (side: Side) => sourceOf(recipe, side, source, stored(side) ?? stored("vulnerable"));
+  const releaseOf = (side: Side) =>
+    sourceOf({ folder, recipe }, side, source, stored(side) ?? stored("vulnerable"));
   const plans = planTwins(
     recipe,
     await releaseOf("vulnerable"),
@@ -68,25 +74,47 @@ export async function lockRecipe(
     wholes.push({ plan, cargoLock, sample });
     addSample(crates, sample);
   }
+  return {
+    folder,
+    recipe,
+    wholes,
+    lock: { format: LOCK_FORMAT, recipe: digestOfRecipe(recipe), source, ...crates },
+  };
+}
 
+/** The lock with the file and function levels added. */
+export async function lockLevels(
+  { folder, recipe, lock, wholes }: Locking,
+  options: LockingOptions,
+): Promise<Lock> {
   const { witnesses } = readWitnesses(folder);
   const { workspace, afresh, onProgress = () => undefined } = options;
-  const reduction = digestOfReduction(recipe, crates.samples, witnesses);
+  const reduction = digestOfReduction(recipe, lock.samples, witnesses);
   const reduced =
     (afresh ? undefined : storedReduction(folder, reduction)) ??
     (workspace && (await reduceRecipe(recipe, wholes, witnesses, workspace, onProgress)));
-  if (!reduced) {
-    throw new FailureError(
-      `Its smaller samples are out of date. Run: npm run catalog:lock -- ${recipe.advisory}`,
-    );
-  }
-  const lock = formatLock({
-    format: LOCK_FORMAT,
-    recipe: digestOfRecipe(recipe),
+  if (!reduced) throw new FailureError(`Its smaller samples are out of date. Run: ${verifyCommand(folder)}`);
+  return {
+    format: lock.format,
+    recipe: lock.recipe,
     reduction,
-    source,
-    samples: [...crates.samples, ...reduced.samples],
-    left_out: [...crates.left_out, ...reduced.left_out],
-  });
-  return generated.set(CATALOG_LOCK_FILE, Buffer.from(lock));
+    source: lock.source,
+    samples: [...lock.samples, ...reduced.samples],
+    left_out: [...lock.left_out, ...reduced.left_out],
+  };
+}
+
+export function cargoLocksOf({ wholes }: Locking): Map<string, Buffer> {
+  return new Map(wholes.map(({ cargoLock }) => [cargoLock.name, cargoLock.content]));
+}
+
+/** The generated files of the recipe in `folder`. */
+export async function lockRecipe(
+  folder: string,
+  source: string,
+  options: LockingOptions = {},
+): Promise<Files> {
+  const locking = await lockCrates(folder, source);
+  const lock = formatLock(await lockLevels(locking, options));
+  return cargoLocksOf(locking).set(CATALOG_LOCK_FILE, Buffer.from(lock));
 }

@@ -16,17 +16,24 @@ export const LABEL_SOURCES = [
   "rustmizan-authors",
   "derived-from-fix",
   "derived-from-line",
+  "hand-labelled",
   "model-labelled",
 ] as const;
 export type LabelSource = (typeof LABEL_SOURCES)[number];
 
 export const sha256Schema = z.string().regex(/^[0-9a-f]{64}$/, "expected a SHA-256 in 64 hex digits");
-const crateName = z.string().regex(/^[\w-]+$/, "expected a crate's name");
-const advisoryId = z.string().regex(/^[A-Z][\w-]+$/, "expected an id such as RUSTSEC-2020-0034");
-const cwes = z.array(z.string().regex(/^CWE-[1-9]\d*$/, "expected an id such as CWE-416")).min(1);
-const sentence = z.string().min(1);
+export const crateName = z.string().regex(/^[\w-]+$/, "expected a crate's name");
+export const advisoryId = z.string().regex(/^[A-Z][\w-]+$/, "expected an id such as RUSTSEC-2020-0034");
+const cwes = z
+  .array(z.string().regex(/^CWE-[1-9]\d*$/, "expected an id such as CWE-416"))
+  .min(1, "name at least one, such as CWE-416");
+export const caseId = z.string().regex(/^vuln-\d{4}$/, "expected an id such as vuln-0001");
+const sentence = z.string().trim().min(1, "write a sentence");
 // TOML has dates of its own, and people write them with and without quotes.
-const day = z.preprocess((typed) => (typed instanceof Date ? typed.toISOString() : typed), z.iso.date());
+export const day = z.preprocess(
+  (typed) => (typed instanceof Date ? typed.toISOString() : typed),
+  z.iso.date(),
+);
 
 /** A line of a release. The hash shows that the number still means the same code, without quoting it. */
 const placeSchema = z.strictObject({
@@ -43,6 +50,8 @@ const releaseSchema = z.strictObject({
   /** Where the fix was published under another name. */
   crate: crateName.optional(),
   version: z.string().regex(/^\d+\.\d+\.\d+[\w.+-]*$/, "expected a version such as 1.2.3"),
+  /** A file beside the recipe, for a release that no registry has. */
+  archive: innerPath.optional(),
   checksum: sha256Schema,
   /** Requirements that replace the release's own. */
   dependencies: z.record(crateName, z.string()).default({}),
@@ -60,13 +69,16 @@ const buildSchema = z.strictObject({
 export type Build = z.infer<typeof buildSchema>;
 
 const caseSchema = z.strictObject({
-  id: z.string().regex(/^vuln-\d{4}$/, "expected an id such as vuln-0001"),
+  id: caseId,
+  /** Where they differ from the recipe's, because several advisories concern its releases. */
+  advisory: advisoryId.optional(),
+  date: day.optional(),
   cves: z.array(z.string().regex(/^CVE-\d{4}-\d{4,}$/)).default([]),
   cwes,
   source: z.enum(LABEL_SOURCES),
   reason: sentence,
   note: sentence.optional(),
-  lines: places.min(1),
+  lines: places.min(1, "label at least one"),
   /** The line of each labelled item's keyword. The item around a labelled line is added if absent. */
   items: places.default([]),
 });
@@ -88,6 +100,17 @@ const otherBugSchema = z
     error: "give either the bug's lines or in_dependency",
   });
 
+/** Why an advisory's range covers a release, and yet its bug labels nothing there. */
+const dismissalSchema = z.strictObject({
+  advisory: advisoryId,
+  because: z.enum(["not-memory-safety", "code-is-absent", "range-is-wrong"]),
+  sides: z
+    .array(z.enum(SIDES))
+    .min(1)
+    .default([...SIDES]),
+  reason: sentence,
+});
+
 const recipeSchema = z
   .strictObject({
     format: formatVersion(RECIPE_FORMAT),
@@ -101,14 +124,31 @@ const recipeSchema = z
     build: buildSchema.prefault({}),
     cases: z.array(caseSchema).min(1),
     other_bugs: z.array(otherBugSchema).default([]),
+    dismissed: z.array(dismissalSchema).default([]),
+  })
+  .refine(({ cases }) => cases.every(({ advisory, date }) => !advisory === !date), {
+    error: "a case with an advisory of its own needs that advisory's date, and only such a case has a date",
   })
   .refine(({ patched, other_bugs }) => patched || other_bugs.every((bug) => bug.patched_lines.length === 0), {
     error: "other_bugs has patched_lines, but there is no [patched] release",
   });
 export type Recipe = z.infer<typeof recipeSchema>;
 
+export function parseRecipe(text: string, file: string): Recipe {
+  return parseTomlAs(recipeSchema, text, file);
+}
+
 export function readRecipe(file: string): Recipe {
-  return parseTomlAs(recipeSchema, readText(file), file);
+  return parseRecipe(readText(file), file);
+}
+
+/** The advisories of its cases. */
+export function advisoriesOf(recipe: Recipe): string[] {
+  return [...new Set(recipe.cases.map(({ advisory = recipe.advisory }) => advisory))];
+}
+
+export function isPrivate({ vulnerable, patched }: Recipe): boolean {
+  return (vulnerable.archive ?? patched?.archive) !== undefined;
 }
 
 /** Of the code on a line, so that spacing and a trailing comment don't count. */

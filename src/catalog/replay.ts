@@ -1,20 +1,36 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
 import { FailureError } from "../platform/errors.ts";
-import type { Files } from "../platform/files.ts";
+import { type Files, MAX_TREE_BYTES } from "../platform/files.ts";
+import { sizeOfInput } from "../platform/single-file.ts";
 import { type Crate, standalone } from "../rust/crate.ts";
 import { applyEdits, type Edit, remove, respell } from "../rust/edits.ts";
 import { LOCK_FILE, MANIFEST } from "../rust/manifest.ts";
-import { releaseFiles } from "../rust/registry.ts";
+import { type Release, releaseFiles, unpack, verified } from "../rust/registry.ts";
 import type { Change, LockedSample } from "./lock.ts";
 import type { Recipe, Side } from "./recipe.ts";
+
+function archivedFiles(file: string, release: Release): Files {
+  sizeOfInput(file, MAX_TREE_BYTES);
+  return unpack(verified(readFileSync(file), release, `Restore ${file}.`), release);
+}
 
 /**
  * One of a recipe's releases, with LF line ends in its Rust files. The compiler reads CRLF as LF,
  * and which files have it would tell twins apart.
  */
-export async function sourceOf(recipe: Recipe, side: Side, source: string, pins?: Buffer): Promise<Files> {
+export async function sourceOf(
+  { folder, recipe }: { readonly folder: string; readonly recipe: Recipe },
+  side: Side,
+  source: string,
+  pins?: Buffer,
+): Promise<Files> {
   const release = recipe[side];
   if (!release) throw new FailureError(`The recipe of ${recipe.advisory} has no ${side} release.`);
-  const files = await releaseFiles({ ...release, crate: release.crate ?? recipe.crate, source }, pins);
+  const named = { ...release, crate: release.crate ?? recipe.crate, source };
+  const files = release.archive
+    ? archivedFiles(path.join(folder, release.archive), named)
+    : await releaseFiles(named, pins);
   const withLf = (content: Buffer) =>
     Buffer.from(content.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
   return new Map(

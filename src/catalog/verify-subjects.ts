@@ -29,8 +29,8 @@ async function patchedRelease({ folder, recipe, lock }: Entry, sample: Sample): 
   const cargoLock = readFileSync(existsSync(own) ? own : path.join(folder, CARGO_LOCKS.vulnerable));
   const [, plan] = planTwins(
     recipe,
-    await sourceOf(recipe, "vulnerable", lock.source, cargoLock),
-    await sourceOf(recipe, "patched", lock.source, cargoLock),
+    await sourceOf({ folder, recipe }, "vulnerable", lock.source, cargoLock),
+    await sourceOf({ folder, recipe }, "patched", lock.source, cargoLock),
   );
   if (!plan) throw new RangeError(`${recipe.advisory} has no patched release`);
   const manifest = formatManifest(plan.manifest).toString().split("\n");

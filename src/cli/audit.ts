@@ -3,11 +3,20 @@ import { type Audit, type AuditFinding, audit } from "../audit/audit.ts";
 import { CHECKS } from "../audit/checks/all.ts";
 import { openSelection } from "../catalog/source.ts";
 import { BACKENDS, type Backend } from "../sandbox/sandbox.ts";
-import { addFilterFlags, type FilterFlags, filtersOf, listOf, parseBackend, wholeNumber } from "./flags.ts";
+import {
+  addCatalogFlag,
+  addFilterFlags,
+  type FilterFlags,
+  filtersOf,
+  listOf,
+  parseBackend,
+  wholeNumber,
+} from "./flags.ts";
 import { log, print, printJson } from "./output.ts";
 import { formatTable } from "./table.ts";
 
 interface Flags extends FilterFlags {
+  readonly catalog?: string;
   readonly only?: string[];
   readonly skip?: string[];
   readonly sandbox?: Backend;
@@ -84,5 +93,5 @@ export function define(command: Command): void {
     .option("--sandbox <name>", `${BACKENDS.join(", ")} (default: the first that works)`, parseBackend)
     .option("--toolchain <name>", "a rustup toolchain (default: the rustc on the PATH)")
     .addHelpText("after", `\n${formatTable(["check", "finds that"], checks)}`);
-  addFilterFlags(command).action(action);
+  addFilterFlags(addCatalogFlag(command)).action(action);
 }

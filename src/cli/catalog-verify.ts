@@ -1,13 +1,24 @@
 import type { Command } from "commander";
-import type { CaseResult, SampleResult, Verification } from "../catalog/verify.ts";
+import type { CaseResult, RecipeResult, SampleResult, Verification } from "../catalog/verify-results.ts";
 import { DEFAULT_SEED, SPLITS, type Split } from "../mutate/split-names.ts";
 import { choose } from "../platform/choices.ts";
 import { BACKENDS, type Backend } from "../sandbox/sandbox.ts";
-import { addFilterFlags, type FilterFlags, filtersOf, listOf, parseBackend, wholeNumber } from "./flags.ts";
+import {
+  addCatalogFlag,
+  addFilterFlags,
+  type FilterFlags,
+  filtersOf,
+  listOf,
+  parseBackend,
+  wholeNumber,
+} from "./flags.ts";
 import { log, print, printJson } from "./output.ts";
 import { formatTable } from "./table.ts";
 
 interface Flags extends FilterFlags {
+  readonly catalog?: string;
+  readonly advisoryDb?: string;
+  readonly build?: boolean;
   readonly split?: Split[];
   readonly seed?: number;
   readonly concurrency?: number;
@@ -45,21 +56,45 @@ function formatCases(cases: readonly CaseResult[]): string {
   ].join("\n");
 }
 
-function formatVerification({ samples, totals, cases, status, fresh_seed }: Verification): string {
+function formatRecipe({ folder, status, message = "" }: RecipeResult): string {
+  if (status === "locked") return `${folder} is proved and locked.`;
+  return `${folder} ${status === "draft" ? "stays a draft" : "is not locked"}.\n${message.replace(/^/gm, "  ")}`;
+}
+
+function formatVerification({
+  samples,
+  totals,
+  cases,
+  status,
+  fresh_seed,
+  findings,
+  recipes,
+}: Verification): string {
   const rows = Object.entries(totals).map(([check, { passed, failed, unchecked }]) =>
     [check, passed, failed, unchecked].map(String),
   );
   return [
     ...samples.flatMap(formatProblems),
-    formatTable(["check", "passed", "failed", "unchecked"], rows, 1),
-    formatCases(cases),
+    ...findings.map(({ recipe, message }) => `${recipe}: ${message}`),
+    ...(samples.length > 0
+      ? [formatTable(["check", "passed", "failed", "unchecked"], rows, 1), formatCases(cases)]
+      : []),
+    ...recipes.map(formatRecipe),
     ...(fresh_seed === undefined ? [] : [`The fresh split had seed ${fresh_seed}.`]),
-    VERDICTS[status],
+    `${VERDICTS[status]}${samples.length === 0 ? " Nothing was built." : ""}`,
   ].join("\n\n");
 }
 
 export function defineVerify(command: Command): void {
-  addFilterFlags(command.description("build the samples, check their labels and run their witnesses"))
+  command
+    .description("build the samples, check their labels and run their witnesses; lock a draft that passes")
+    .argument("[recipes...]", "only these, by advisory or case (default: all)");
+  addFilterFlags(addCatalogFlag(command))
+    .option(
+      "--advisory-db <folder or url>",
+      "check the releases against this checkout of the RustSec database",
+    )
+    .option("--no-build", "only check the recipes against each other and the advisories")
     .option(
       "--split <names>",
       `verify the mutants of these splits: ${SPLITS.join(", ")} (default: vanilla)`,
@@ -73,17 +108,15 @@ export function defineVerify(command: Command): void {
     .option("--concurrency <n>", "samples at a time (default: one for each core, up to 8)", wholeNumber(1))
     .option("--sandbox <name>", `${BACKENDS.join(", ")} (default: the first that works)`, parseBackend)
     .option("--toolchain <name>", "a rustup toolchain (default: the rustc on the PATH)")
-    .action(async (flags: Flags) => {
+    .action(async (recipes: string[], flags: Flags) => {
       // The mutations are slow to load, and `list` and `show` don't need them.
       const { verifyCatalog } = await import("../catalog/verify.ts");
-      const { split: splits, seed, concurrency, sandbox, toolchain } = flags;
       const verification = await verifyCatalog({
+        ...flags,
+        recipes,
         filters: filtersOf(flags),
-        splits,
-        seed,
-        concurrency,
-        sandbox,
-        toolchain,
+        splits: flags.split,
+        onProgress: log,
         onSample: (sample, done, total) => log(`[${done}/${total}] ${nameOf(sample)}: ${sample.status}`),
       });
       if (flags.json) printJson(verification);

@@ -1,10 +1,17 @@
 import type { Command } from "commander";
 import { type CaseSummary, type Description, describe, listCases } from "../catalog/describe.ts";
+import { scanCatalog, verifyCommand } from "../catalog/entries.ts";
 import { SYSTEM_LIBRARIES } from "../catalog/system-libraries.ts";
+import { defineAdd } from "./catalog-add.ts";
 import { defineVerify } from "./catalog-verify.ts";
-import { addFilterFlags, type FilterFlags, filtersOf } from "./flags.ts";
-import { print, printJson } from "./output.ts";
+import { addCatalogFlag, addFilterFlags, type FilterFlags, filtersOf } from "./flags.ts";
+import { log, print, printJson } from "./output.ts";
 import { formatTable } from "./table.ts";
+
+interface Flags {
+  readonly catalog?: string;
+  readonly json?: boolean;
+}
 
 function formatList(cases: readonly CaseSummary[]): string {
   return formatTable(
@@ -59,31 +66,39 @@ function formatDescription(found: Description): string {
     `${found.advisory}  ${found.crate}`,
     ...facts.flatMap(([name, value]) => (value ? `  ${name.padEnd(12)}${value}` : [])),
     ...found.cases.flatMap((one) => [
-      ...formatBug([one.id, ...one.cves, ...one.cwes], one),
+      ...formatBug(
+        [one.id, one.advisory === found.advisory ? [] : one.advisory, one.cves, one.cwes].flat(),
+        one,
+      ),
       `  Witness: ${[`${one.witness ?? "none"}.`, one.witness_note ?? []].flat().join(" ")}`,
     ]),
     ...found.other_bugs.flatMap((bug) =>
       formatBug([`Another known bug, ${whereIs(bug)}:`, bug.advisory, ...bug.cwes], bug),
     ),
+    ...found.dismissed.flatMap(({ advisory, because, reason }) =>
+      formatBug([`Dismissed, ${because}:`, advisory], { reason, labels: [] }),
+    ),
   ].join("\n");
 }
 
 export function define(command: Command): void {
-  addFilterFlags(command.command("list").description("list the cases")).action(
-    (flags: FilterFlags & { json?: boolean }) => {
-      const cases = listCases(filtersOf(flags));
-      if (flags.json) printJson({ cases });
+  addFilterFlags(addCatalogFlag(command.command("list").description("list the cases"))).action(
+    (flags: FilterFlags & Flags) => {
+      const cases = listCases(filtersOf(flags), flags.catalog);
+      const { drafts } = scanCatalog(flags.catalog);
+      if (flags.json) printJson({ cases, drafts });
       else print(formatList(cases));
+      for (const draft of drafts) log(`${draft} is a draft. To finish it: ${verifyCommand(draft)}`);
     },
   );
-  command
-    .command("show")
+  addCatalogFlag(command.command("show"))
     .description("show a case's releases, samples and labels")
     .argument("<id>", "a case, a CVE or an advisory, such as vuln-0015 or RUSTSEC-2020-0034")
-    .action((id: string, flags: { json?: boolean }) => {
-      const found = describe(id);
+    .action((id: string, flags: Flags) => {
+      const found = describe(id, flags.catalog);
       if (flags.json) printJson(found);
       else print(formatDescription(found));
     });
+  defineAdd(command.command("add"));
   defineVerify(command.command("verify"));
 }

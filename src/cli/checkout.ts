@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import { checkout } from "../catalog/checkout.ts";
 import { librariesWanted } from "../catalog/wanted-libraries.ts";
-import { addFilterFlags, type FilterFlags, filtersOf } from "./flags.ts";
+import { addCatalogFlag, addFilterFlags, type FilterFlags, filtersOf } from "./flags.ts";
 import { log, print, printJson } from "./output.ts";
 
 interface Flags extends FilterFlags {
+  readonly catalog?: string;
   readonly from?: string;
   readonly output: string;
   readonly includeFixed?: boolean;
@@ -15,6 +16,7 @@ async function action(flags: Flags): Promise<void> {
   const { from, output, includeFixed, json } = flags;
   const { samples } = await checkout({
     from,
+    catalog: flags.catalog,
     folder: output,
     filters: { ...filtersOf(flags), vulnerableOnly: !includeFixed },
   });
@@ -39,5 +41,5 @@ export function define(command: Command): void {
     .option("--from <dataset>", "copy from a dataset folder, Parquet file or git URL (default: the catalog)")
     .option("-o, --output <folder>", "a new or empty folder", "dataset")
     .option("--include-fixed", "write the patched twins too");
-  addFilterFlags(command).action(action);
+  addFilterFlags(addCatalogFlag(command)).action(action);
 }

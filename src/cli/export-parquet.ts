@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import { openSelection } from "../catalog/source.ts";
 import { writeParquet } from "../dataset/parquet/write.ts";
-import { addFilterFlags, type FilterFlags, filtersOf } from "./flags.ts";
+import { addCatalogFlag, addFilterFlags, type FilterFlags, filtersOf } from "./flags.ts";
 import { print, printJson } from "./output.ts";
 
 interface Flags extends FilterFlags {
+  readonly catalog?: string;
   readonly output: string;
   readonly tag?: string;
   readonly json?: boolean;
@@ -28,5 +29,5 @@ export function defineParquetExport(command: Command, otherwise?: string): void 
     )
     .option("-o, --output <file>", "a new file", "dataset.parquet")
     .option("-t, --tag <name>", "the name of the split (default: the dataset's own)");
-  addFilterFlags(command).action(action);
+  addFilterFlags(addCatalogFlag(command)).action(action);
 }

@@ -1,10 +1,8 @@
 import type { Command } from "commander";
 import { PROMPTS } from "../agents/prompt.ts";
-import { openCatalog } from "../catalog/catalog.ts";
-import { select } from "../dataset/filters.ts";
-import { openDataset } from "../dataset/open.ts";
+import { openSelection } from "../catalog/source.ts";
 import { type TrainingOptions, writeTrainingData } from "../run/training-data.ts";
-import { addFilterFlags, type FilterFlags, filtersOf, parseProtocol } from "./flags.ts";
+import { addCatalogFlag, addFilterFlags, type FilterFlags, filtersOf, parseProtocol } from "./flags.ts";
 import { print, printJson } from "./output.ts";
 
 interface Flags extends FilterFlags, TrainingOptions {
@@ -13,7 +11,7 @@ interface Flags extends FilterFlags, TrainingOptions {
 }
 
 async function action(source: string | undefined, flags: Flags): Promise<void> {
-  const dataset = select(source === undefined ? openCatalog() : await openDataset(source), filtersOf(flags));
+  const dataset = await openSelection(source, { ...flags, filters: filtersOf(flags) });
   await writeTrainingData(flags.output, dataset, flags);
   if (flags.json) printJson({ file: flags.output, samples: dataset.samples.map(({ id }) => id) });
   else print(`Wrote ${dataset.samples.length} samples, with their answers, to ${flags.output}.`);
@@ -26,5 +24,5 @@ export function defineSftExport(command: Command): void {
     .option("-o, --output <file>", "a new file", "sft.jsonl")
     .option("--prompt <name or file>", `the task: ${Object.keys(PROMPTS).join(", ")} or a file`)
     .option("--protocol <name>", "blind or paper (default: blind)", parseProtocol);
-  addFilterFlags(command).action(action);
+  addFilterFlags(addCatalogFlag(command)).action(action);
 }

@@ -35,6 +35,11 @@ export function listOf<T>(parse: (typed: string) => T): (typed: string, earlier?
 export const parseProtocol = (typed: string) => choose("protocol", typed, PROTOCOLS);
 export const parseBackend = (typed: string) => choose("sandbox", typed, BACKENDS);
 
+/** For the commands that read the catalog when no dataset is named. */
+export function addCatalogFlag(command: Command): Command {
+  return command.option("--catalog <folder>", "a catalog of your own, in place of mizan's");
+}
+
 export interface FilterFlags {
   readonly suite?: Suite;
   readonly level?: readonly (NonNullable<Filters["levels"]>[number] | "all")[];

@@ -17,6 +17,7 @@ import { mutate } from "../run/mutate.ts";
 import { MANIFEST } from "../rust/manifest.ts";
 import { BACKENDS, type Backend } from "../sandbox/sandbox.ts";
 import {
+  addCatalogFlag,
   addFilterFlags,
   type FilterFlags,
   filtersOf,
@@ -28,6 +29,7 @@ import { log, print, printJson } from "./output.ts";
 import { formatTable } from "./table.ts";
 
 interface Flags extends FilterFlags {
+  readonly catalog?: string;
   readonly mutations?: string[];
   readonly split?: string;
   readonly seed?: number;
@@ -115,7 +117,9 @@ function formatTotals({ totals, cues, overlap }: MutationLog): string {
 async function action(named: string | undefined, flags: Flags): Promise<void> {
   const plugins = await loadMutations(flags.plugin ?? []);
   if (flags.list) return list(plugins, flags.json);
-  const source = named ?? (existsSync(INDEX_FILE) || existsSync(MANIFEST) ? "." : undefined);
+  const source =
+    named ??
+    (flags.catalog === undefined && (existsSync(INDEX_FILE) || existsSync(MANIFEST)) ? "." : undefined);
   const diffs: string[] = [];
   let done = 0;
   const result = await mutate({
@@ -186,5 +190,5 @@ export function define(command: Command): void {
     .option("--concurrency <n>", "samples at once", wholeNumber(1, 256))
     .option("--sandbox <name>", `${BACKENDS.join(", ")} (default: the first that works)`, parseBackend)
     .option("--toolchain <name>", "a rustup toolchain (default: the rustc on the PATH)");
-  addFilterFlags(command).action(action);
+  addFilterFlags(addCatalogFlag(command)).action(action);
 }

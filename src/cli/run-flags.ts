@@ -6,6 +6,7 @@ import { DEFAULT_SEED, SPLITS } from "../mutate/split-names.ts";
 import type { RunOptions } from "../run/plan.ts";
 import { BACKENDS, DEFAULT_SANDBOX_LIMITS } from "../sandbox/sandbox.ts";
 import {
+  addCatalogFlag,
   addFilterFlags,
   type FilterFlags,
   filtersOf,
@@ -64,7 +65,7 @@ const repeated = (typed: string, earlier: string[] = []) => [...earlier, typed];
 
 export function addRunFlags(command: Command): Command {
   const [agent, sandbox] = [DEFAULT_AGENT_LIMITS, DEFAULT_SANDBOX_LIMITS];
-  command
+  addCatalogFlag(command)
     .argument("[dataset]", "a dataset folder, Parquet file or git URL (default: the catalog, both twins)")
     .option("--study <file>", "a TOML file of these flags; those given here override it")
     .option("--dry-run", "show the plan and a rough cost, and run nothing")

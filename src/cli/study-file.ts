@@ -18,7 +18,7 @@ const studySchema = z.looseObject({ format_version: formatVersion(1).optional() 
 /** They say how to call mizan, not what the study is. */
 const NOT_IN_A_STUDY = ["study", "dry_run", "json", "help"];
 const OF_A_MODEL = ["base_url", "temperature", "effort", "max_output_tokens", "price"];
-const PATHS = ["dataset", "output", "prompt", "mount", "plugin", "harness"];
+const PATHS = ["dataset", "catalog", "output", "prompt", "mount", "plugin", "harness"];
 
 const keyOf = (name: string) => name.replaceAll("-", "_");
 

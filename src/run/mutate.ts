@@ -27,6 +27,8 @@ import type { Backend } from "../sandbox/sandbox.ts";
 export interface MutateOptions extends Pick<SplitOptions, "concurrency" | "onSample" | "signal"> {
   /** A dataset folder, a Parquet file, a git URL or a crate's folder. Without it, the catalog. */
   readonly source?: string;
+  /** A catalog's folder, if not the one that comes with mizan. */
+  readonly catalog?: string;
   /** Names, or mutations made with `defineMutation`, in the order of applying. Give these or `split`. */
   readonly mutations?: readonly (string | Mutation)[];
   readonly split?: string;
@@ -120,7 +122,8 @@ export async function mutate(given: MutateOptions): Promise<MutationLog> {
   const options = await splitOptionsOf(given);
   if (folder !== undefined && !preview) requireVacant(folder);
   const has = (file: string) => source !== undefined && existsSync(path.join(source, file));
-  if (source !== undefined && has(MANIFEST) && !has(INDEX_FILE)) return ofCrate(source, given, options);
+  if (source !== undefined && given.catalog === undefined && has(MANIFEST) && !has(INDEX_FILE))
+    return ofCrate(source, given, options);
   const dataset = await openSelection(source, given);
   if (preview) {
     return mutateDataset(dataset, options, async (mutants) => {

@@ -3,6 +3,7 @@ import { type AgentLimits, DEFAULT_AGENT_LIMITS } from "../agents/agent.ts";
 import { type Pricer, pricerOf } from "../agents/prices.ts";
 import { findPrompt } from "../agents/prompt.ts";
 import { locateModel } from "../agents/providers.ts";
+import { isShipped } from "../catalog/about.ts";
 import { openSelection } from "../catalog/source.ts";
 import { editionOf } from "../dataset/edition.ts";
 import type { Filters } from "../dataset/filters.ts";
@@ -23,6 +24,8 @@ import { type Settings, settingsSchema } from "./settings.ts";
 export interface RunOptions extends EntrantOptions, Caps {
   /** A folder, a Parquet file or a git URL. Without it, the catalog. */
   readonly dataset?: string;
+  /** A catalog's folder, if not the one that comes with mizan. */
+  readonly catalog?: string;
   readonly filters?: Filters;
   readonly splits?: readonly string[];
   /** How often each agent meets each sample. */
@@ -55,7 +58,10 @@ export interface Plan {
   readonly settings: Omit<Settings, "dataset_digest" | "sandbox" | "toolchain">;
 }
 
-function locationOf(source: string): string {
+/** Another catalog counts as any dataset does: its code is not trusted, and its folder holds answers. */
+function locationOf({ dataset, catalog }: RunOptions): string | null {
+  const source = dataset ?? (catalog === undefined || isShipped(catalog) ? undefined : catalog);
+  if (source === undefined) return null;
   return isGitUrl(source) ? withoutCredentials(source) : path.resolve(source);
 }
 
@@ -105,7 +111,7 @@ export async function planOf(options: RunOptions): Promise<Plan> {
   const { data: settings, error } = settingsSchema
     .omit({ dataset_digest: true, sandbox: true, toolchain: true })
     .safeParse({
-      dataset: options.dataset === undefined ? null : locationOf(options.dataset),
+      dataset: locationOf(options),
       catalog: editionOf(dataset),
       entrants: lineup.entrants,
       models: lineup.models,

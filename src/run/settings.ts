@@ -13,7 +13,7 @@ export type Entrant = z.infer<typeof entrantSchema>;
 
 /** Everything that can change a result. A run folder keeps one set for life. */
 export const settingsSchema = z.object({
-  /** Where the dataset was opened; null for the catalog. It may move, since only its digest is compared. */
+  /** Where the dataset was opened; null for mizan's own catalog. It may move, since only its digest is compared. */
   dataset: z.string().nullable(),
   /** The catalog that the samples come from, directly or through a checkout. */
   catalog: editionSchema.optional(),

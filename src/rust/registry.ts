@@ -55,7 +55,7 @@ function onEmptyPackage(manifest: Manifest, lock: Buffer | undefined, args: read
   });
 }
 
-function dependingOn(crate: string, version: string): Manifest {
+export function dependingOn(crate: string, version: string): Manifest {
   return {
     package: { name: "mizan-download", version: "0.0.0", edition: "2021" },
     dependencies: { [crate]: { version, "default-features": false } },
@@ -74,6 +74,19 @@ export async function defaultRegistry(): Promise<string> {
   if (!source)
     throw new FailureError("Cargo names no registry. Remove any [patch] of cfg-if from its settings.");
   return source;
+}
+
+/** Where cargo keeps its copy of that registry's index. It unpacks into registry/src/INDEX/NAME. */
+export async function indexFolder(): Promise<string> {
+  const { output } = await onEmptyPackage(dependingOn("cfg-if", "1"), undefined, [
+    "metadata",
+    "--format-version=1",
+  ]);
+  const unpacked = parseJsonAs(metadataSchema, output, "cargo metadata").packages.find(
+    ({ name }) => name === "cfg-if",
+  );
+  const sources = path.resolve(unpacked?.manifest_path ?? "", "../..");
+  return path.join(sources, "../../index", path.basename(sources));
 }
 
 async function fetchArchive({ crate, version, source }: Release, pins: Buffer | undefined): Promise<Buffer> {
@@ -103,13 +116,13 @@ async function fetchArchive({ crate, version, source }: Release, pins: Buffer | 
   return readFileSync(archive);
 }
 
-function verified(archive: Buffer, { crate, version, checksum }: Release, remedy: string): Buffer {
+export function verified(archive: Buffer, { crate, version, checksum }: Release, remedy: string): Buffer {
   const found = sha256(archive);
   if (found === checksum) return archive;
   throw new FailureError(`${crate} ${version} has the checksum ${found}, not ${checksum}. ${remedy}`);
 }
 
-function unpack(archive: Buffer, { crate, version }: Release): Files {
+export function unpack(archive: Buffer, { crate, version }: Release): Files {
   const top = `${crate}-${version}/`;
   const files = new Map<string, Buffer>();
   list({

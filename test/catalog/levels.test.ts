@@ -18,7 +18,7 @@ test("every lock was reduced from today's recipe and witnesses", () => {
     ({ folder, recipe, lock }) =>
       lock.reduction !== digestOfReduction(recipe, lock.samples, readWitnesses(folder).witnesses),
   );
-  expect(stale.map(({ recipe }) => `npm run catalog:lock -- ${recipe.advisory}`)).toEqual([]);
+  expect(stale.map(({ recipe }) => `mizan catalog verify ${recipe.advisory}`)).toEqual([]);
 });
 
 test("every case has a function level, and every id is one sample's", () => {
@@ -75,5 +75,5 @@ test("a witness's code outdates the smaller samples, and its comments do not", a
   writeFileSync(witness, "// Other words.\n", { flag: "a" });
   await lockRecipe(folder, tiny.lock.source);
   writeFileSync(witness, "fn more() {}\n", { flag: "a" });
-  await expect(lockRecipe(folder, tiny.lock.source)).rejects.toThrow(/out of date.*catalog:lock/);
+  await expect(lockRecipe(folder, tiny.lock.source)).rejects.toThrow(/out of date.*catalog verify/);
 });

@@ -143,7 +143,7 @@ describe("a recipe that was edited", () => {
   }
 
   test.each([
-    ["line = 31", "line = 32", /changed after it was locked.*catalog:lock/],
+    ["line = 31", "line = 32", /changed after it was locked.*catalog verify/],
     ["CWE-672", "CWE-415", /changed after it was locked/],
     ["cwes =", "cwe =", /recipe\.toml: .*cases\[0\]/],
     ["format = 1", "format = 2", /upgrade mizan/],

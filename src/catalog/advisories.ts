@@ -1,0 +1,104 @@
+import { existsSync, readdirSync } from "node:fs";
+import path from "node:path";
+import semver from "semver";
+import { z } from "zod";
+import { fetchRepository, isGitUrl } from "../dataset/git.ts";
+import { unknownName } from "../platform/choices.ts";
+import { parseTomlAs, readText } from "../platform/documents.ts";
+import { InputError } from "../platform/errors.ts";
+import { crateName, day } from "./recipe.ts";
+
+export const RUSTSEC_REPOSITORY = "https://github.com/rustsec/advisory-db";
+
+/** Cargo's requirement in npm's spelling. A pre-release counts wherever its order puts it. */
+const range = z.string().transform((typed, context) => {
+  const parts = typed.split(",").map((part) => part.trim().replace(/^\d/, "^$&"));
+  try {
+    return new semver.Range(parts.join(" "), { includePrerelease: true });
+  } catch {
+    context.addIssue(`"${typed}" is no range of versions`);
+    return z.NEVER;
+  }
+});
+
+const advisorySchema = z.object({
+  advisory: z.object({
+    id: z.string(),
+    package: crateName,
+    date: day,
+    aliases: z.array(z.string()).default([]),
+    informational: z.string().optional(),
+    withdrawn: z.unknown().optional(),
+  }),
+  versions: z.object({ patched: z.array(range), unaffected: z.array(range).default([]) }),
+  affected: z.object({ functions: z.record(z.string(), z.unknown()).default({}) }).prefault({}),
+});
+
+export interface Advisory {
+  readonly id: string;
+  readonly file: string;
+  readonly crate: string;
+  readonly date: string;
+  readonly title: string;
+  readonly cves: readonly string[];
+  /** Paths such as `arr::Array::new`. */
+  readonly functions: readonly string[];
+  /** False if it was withdrawn, or only says that the crate is unmaintained. */
+  readonly reportsBug: boolean;
+  affects(version: string): boolean;
+  isPatched(version: string): boolean;
+}
+
+function readAdvisory(file: string): Advisory {
+  const [, head, prose = ""] = /^\s*```toml\s*?\n(.*?\n)```(.*)$/s.exec(readText(file)) ?? [];
+  if (head === undefined) throw new InputError(`${file} is no advisory: it must start with a block of TOML.`);
+  const { advisory, versions, affected } = parseTomlAs(advisorySchema, head, file);
+  const isPatched = (version: string) => versions.patched.some((one) => one.test(version));
+  return {
+    id: advisory.id,
+    file,
+    crate: advisory.package,
+    date: advisory.date,
+    title: /^# +(.*\S)/m.exec(prose)?.[1] ?? "",
+    cves: advisory.aliases.filter((alias) => alias.startsWith("CVE-")),
+    functions: Object.keys(affected.functions),
+    reportsBug: advisory.withdrawn === undefined && (advisory.informational ?? "unsound") === "unsound",
+    affects: (version) => !isPatched(version) && !versions.unaffected.some((one) => one.test(version)),
+    isPatched,
+  };
+}
+
+export interface AdvisoryDatabase {
+  find(id: string): Advisory;
+  /** Those that report a bug in the crate. */
+  about(crate: string): Advisory[];
+}
+
+/** A checkout of the RustSec database, or a git URL of one, whose newest commit is then fetched. */
+export async function openAdvisories(source: string = RUSTSEC_REPOSITORY): Promise<AdvisoryDatabase> {
+  const crates = path.join(isGitUrl(source) ? await fetchRepository(source) : source, "crates");
+  const files = (existsSync(crates) ? readdirSync(crates, { recursive: true, encoding: "utf8" }) : [])
+    .filter((file) => /^RUSTSEC-[\d-]+\.md$/.test(path.basename(file)))
+    .sort()
+    .map((file) => ({ id: path.basename(file, ".md"), file }));
+  if (files.length === 0)
+    throw new InputError(`${source} is no checkout of the RustSec database: it has no advisory in crates/.`);
+  // The registry takes a hyphen and an underscore, and capitals and small letters, as the same.
+  const spelled = (name: string) => name.toLowerCase().replaceAll("_", "-");
+  return {
+    find(typed) {
+      const found = files.find(({ id }) => id === typed.trim().toUpperCase());
+      if (found) return readAdvisory(path.join(crates, found.file));
+      throw unknownName(
+        "advisory",
+        typed,
+        files.map(({ id }) => id),
+      );
+    },
+    about: (crate) =>
+      files
+        .filter(({ file }) => spelled(path.dirname(file)) === spelled(crate))
+        .map(({ file }) => readAdvisory(path.join(crates, file)))
+        .filter(({ reportsBug }) => reportsBug),
+  };
+}

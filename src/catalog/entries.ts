@@ -1,0 +1,87 @@
+import { existsSync, readdirSync } from "node:fs";
+import path from "node:path";
+import { readText } from "../platform/documents.ts";
+import { InputError, MizanError } from "../platform/errors.ts";
+import { CATALOG_FOLDER, isShipped } from "./about.ts";
+import { CATALOG_LOCK_FILE, type Lock, readLock } from "./lock.ts";
+import { digestOfRecipe, RECIPE_FILE, type Recipe, readRecipe } from "./recipe.ts";
+
+/** One advisory's folder. */
+export interface Entry {
+  readonly folder: string;
+  readonly recipe: Recipe;
+  readonly lock: Lock;
+}
+
+export function recipeFolders(catalog: string = CATALOG_FOLDER): string[] {
+  return readdirSync(catalog)
+    .filter((name) => !name.startsWith("."))
+    .map((name) => path.join(catalog, name))
+    .filter((folder) => [RECIPE_FILE, CATALOG_LOCK_FILE].some((name) => existsSync(path.join(folder, name))))
+    .sort();
+}
+
+/** Read as text, so that an unfinished or broken recipe has ids too. */
+export function caseIdsIn(folder: string): string[] {
+  const file = path.join(folder, RECIPE_FILE);
+  const text = existsSync(file) ? readText(file) : "";
+  return [...text.matchAll(/^\s*id\s*=\s*["'](vuln-\d{4})["']/gm)].flatMap(([, id]) => id ?? []);
+}
+
+export function verifyCommand(folder: string): string {
+  const catalog = path.dirname(folder);
+  const quoted = /^[\w./-]+$/.test(catalog) ? catalog : `'${catalog.replaceAll("'", "'\\''")}'`;
+  return `mizan catalog verify ${path.basename(folder)}${isShipped(catalog) ? "" : ` --catalog ${quoted}`}`;
+}
+
+export function relock(folder: string): string {
+  return `Restore the folder, or run: ${verifyCommand(folder)}`;
+}
+
+function readEntry(folder: string): Entry {
+  const recipe = readRecipe(path.join(folder, RECIPE_FILE));
+  const lock = readLock(path.join(folder, CATALOG_LOCK_FILE));
+  if (lock.recipe === digestOfRecipe(recipe)) return { folder, recipe, lock };
+  throw new InputError(`${folder}: ${RECIPE_FILE} changed after it was locked. ${relock(folder)}`);
+}
+
+export interface Scan {
+  readonly entries: readonly Entry[];
+  /** Folders that have never been locked. Nothing in them is read. */
+  readonly drafts: readonly string[];
+  /** Folders that were locked, and have since been changed or damaged. */
+  readonly stale: ReadonlyMap<string, MizanError>;
+}
+
+export function scanCatalog(catalog: string = CATALOG_FOLDER): Scan {
+  const scan = { entries: [] as Entry[], drafts: [] as string[], stale: new Map<string, MizanError>() };
+  for (const folder of recipeFolders(catalog)) {
+    try {
+      if (existsSync(path.join(folder, CATALOG_LOCK_FILE))) scan.entries.push(readEntry(folder));
+      else scan.drafts.push(folder);
+    } catch (error) {
+      if (!(error instanceof MizanError)) throw error;
+      scan.stale.set(folder, error);
+    }
+  }
+  return scan;
+}
+
+export function requireDistinctIds(entries: readonly Pick<Entry, "folder" | "recipe">[]): void {
+  const holders = new Map<string, string>();
+  for (const { folder, recipe } of entries) {
+    for (const { id } of recipe.cases) {
+      if (holders.has(id))
+        throw new InputError(`${folder}: ${id} is taken in ${holders.get(id)}. Choose another id.`);
+      holders.set(id, folder);
+    }
+  }
+}
+
+/** All but the drafts. A stale one is refused: its labels would be wrong, and leaving it out would change the scores. */
+export function readEntries(catalog: string = CATALOG_FOLDER): readonly Entry[] {
+  const { entries, stale } = scanCatalog(catalog);
+  for (const error of stale.values()) throw error;
+  requireDistinctIds(entries);
+  return entries;
+}

@@ -1,0 +1,78 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import semver from "semver";
+import { z } from "zod";
+import { parseJsonAs } from "../platform/documents.ts";
+import { InputError } from "../platform/errors.ts";
+import { withScratchFolder } from "../platform/files.ts";
+import { CargoError, hostCargo } from "./cargo.ts";
+import { MANIFEST } from "./manifest.ts";
+import { dependingOn, indexFolder, resolveDependencies } from "./registry.ts";
+import { findToolchain } from "./toolchain.ts";
+
+export interface Published {
+  readonly version: string;
+  readonly checksum: string;
+}
+
+const entrySchema = z.object({ vers: z.string(), cksum: z.string() });
+
+/** Where a registry's index files a crate. */
+function indexPath(crate: string): string {
+  const name = crate.toLowerCase();
+  if (name.length <= 2) return path.join(String(name.length), name);
+  return name.length === 3
+    ? path.join("3", name.charAt(0), name)
+    : path.join(name.slice(0, 2), name.slice(2, 4), name);
+}
+
+/**
+ * Every release of a crate, oldest first, yanked ones included. No command of cargo lists those, so this
+ * makes cargo look for a version that does not exist, and reads the copy of the index that it keeps.
+ */
+export async function publishedReleases(crate: string): Promise<Published[]> {
+  const report = await resolveDependencies(dependingOn(crate, "=0.0.0-none")).then(
+    () => "",
+    (error: unknown) => {
+      if (error instanceof CargoError) return error.report;
+      throw error;
+    },
+  );
+  const file = path.join(await indexFolder(), ".cache", indexPath(crate));
+  if (!existsSync(file)) throw new InputError(`Cargo finds no release of ${crate}.\n${report}`);
+  return readFileSync(file, "utf8")
+    .split("\0")
+    .filter((part) => part.startsWith("{"))
+    .map((part) => parseJsonAs(entrySchema, part, file))
+    .filter(({ vers }) => semver.valid(vers))
+    .map(({ vers, cksum }) => ({ version: vers, checksum: cksum }))
+    .sort((a, b) => semver.compare(a.version, b.version));
+}
+
+export interface Packaged {
+  readonly crate: string;
+  readonly version: string;
+  readonly archive: Buffer;
+}
+
+/** The archive that cargo would publish from a folder, with what it inherits from a workspace. No code is run. */
+export function packageCrate(folder: string): Promise<Packaged> {
+  if (!existsSync(path.join(folder, MANIFEST)))
+    throw new InputError(
+      `${folder} is not a crate: ${existsSync(folder) ? `it has no ${MANIFEST}` : "it does not exist"}.`,
+    );
+  return withScratchFolder(async (target) => {
+    const args = ["package", "--no-verify", "--no-metadata", "--allow-dirty", "--exclude-lockfile"];
+    await hostCargo(await findToolchain(), [...args, "--target-dir", target], folder).catch((error) => {
+      if (!(error instanceof CargoError)) throw error;
+      throw new InputError(
+        `Cargo cannot package ${folder}. That takes Rust 1.87 or later, and a version for each dependency.\n${error.report}`,
+      );
+    });
+    const names = readdirSync(path.join(target, "package")).filter((name) => name.endsWith(".crate"));
+    const [file, crate, version] = /^(.+?)-(\d+\.\d+\.\d+.*)\.crate$/.exec(names[0] ?? "") ?? [];
+    if (!file || !crate || !version || names.length > 1)
+      throw new InputError(`${folder} is a workspace. Name the folder of the member that has the bug.`);
+    return { crate, version, archive: readFileSync(path.join(target, "package", file)) };
+  });
+}
