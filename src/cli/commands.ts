@@ -14,6 +14,10 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
     summary: "Find recalled identifiers and searches for the answer in trajectories",
     load: () => import("./scan.ts"),
   },
+  compare: {
+    summary: "Tell two runs, models or splits apart, or say that one cannot",
+    load: () => import("./compare.ts"),
+  },
   mutate: {
     summary: "Rewrite a dataset or a crate, keeping its behaviour and labels",
     load: () => import("./mutate.ts"),

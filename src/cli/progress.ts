@@ -1,4 +1,5 @@
 import { addSpending, NO_SPENDING, tokensOf } from "../agents/trajectory.ts";
+import { formatCost, formatCount } from "../report/print/amounts.ts";
 import type { RunEvent } from "../run/schedule.ts";
 import { nameOf } from "../run/settings.ts";
 import { log } from "./output.ts";
@@ -8,15 +9,6 @@ export function formatDuration(milliseconds: number): string {
   if (seconds < 90) return `${seconds} s`;
   const minutes = Math.round(seconds / 60);
   return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
-}
-
-export function formatCount(count: number): string {
-  return new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 }).format(count);
-}
-
-export function formatCost(dollars: number): string {
-  const digits = dollars > 0 && dollars < 0.1 ? { maximumSignificantDigits: 2 } : {};
-  return new Intl.NumberFormat("en", { style: "currency", currency: "USD", ...digits }).format(dollars);
 }
 
 /** One line that is redrawn on a terminal. Anywhere else, a plain line for each attempt. */

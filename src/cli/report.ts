@@ -1,26 +1,51 @@
 import type { Command } from "commander";
-import { leaderboardCsv } from "../report/csv.ts";
-import { leaderboards } from "../report/leaderboard.ts";
+import { InputError } from "../platform/errors.ts";
+import { requireAbsent } from "../platform/single-file.ts";
+import { checkView } from "../report/check-view.ts";
+import type { Study } from "../report/entries.ts";
+import { counted } from "../report/groups.ts";
 import { openStudy } from "../report/study.ts";
+import { entriesIn, type View } from "../report/view.ts";
 import { isoDate } from "./flags.ts";
-import { print } from "./output.ts";
+import { log } from "./output.ts";
+import { addTableFlags, printTables, type TableFlags } from "./report-tables.ts";
+import { addFormatFlag, formatOf } from "./table-output.ts";
+import { addViewFlags, type ViewFlags, viewOf } from "./view-flags.ts";
 
-interface Flags {
-  readonly format?: string;
-  readonly output?: string;
-  readonly cutoff?: string;
-  readonly json?: boolean;
+type Flags = TableFlags & ViewFlags;
+
+/** The report is made all the same, with these entrants marked and not ranked. */
+export function warnOfGaps(study: Study, view: View): void {
+  for (const { name, split, run, rows, gaps } of entriesIn(study, view).filter(
+    (entry) => entry.gaps.length > 0,
+  )) {
+    for (const { why, reason } of gaps)
+      if (why === "damaged") log(`warning: damaged, and not scored: ${reason}`);
+    log(
+      `warning: ${run} is unfinished: ${name} has ${rows.length} of ${counted(rows.length + gaps.length, "attempt")} on ${split}, and is not ranked. The command that started the run resumes it.`,
+    );
+  }
 }
 
-async function report(folders: string[], _flags: Flags): Promise<void> {
-  print(leaderboardCsv(leaderboards(await openStudy(folders))).trimEnd());
+async function ofSite(_study: Study, _view: View, _flags: Flags): Promise<void> {
+  throw new InputError("Name a format with --format.");
+}
+
+async function report(folders: string[], flags: Flags): Promise<void> {
+  const isSite = flags.output !== undefined && formatOf(flags) === undefined;
+  if (isSite && (flags.table || flags.figure))
+    throw new InputError("--table and --figure are for tables. Add --format.");
+  if (!isSite && flags.output !== undefined) requireAbsent(flags.output);
+  const [study, view] = [await openStudy(folders), viewOf(flags)];
+  checkView(study, view);
+  warnOfGaps(study, view);
+  await (isSite ? ofSite : printTables)(study, view, flags);
 }
 
 export function define(command: Command): void {
   command
     .argument("<runs...>", "run folders")
-    .option("-o, --output <path>", "the site's folder or, with --format, a file")
-    .option("--format <name>", "print tables: markdown, csv or latex")
-    .option("--cutoff <date>", "also score cases disclosed before and after this day (YYYY-MM-DD)", isoDate)
-    .action(report);
+    .option("-o, --output <path>", "a folder for the site or, with --format, a new file for the tables")
+    .option("--cutoff <date>", "also score cases disclosed before and after this day (YYYY-MM-DD)", isoDate);
+  addViewFlags(addTableFlags(addFormatFlag(command))).action(report);
 }

@@ -1,10 +1,10 @@
 import { chosenIn, SAMPLING_FLAGS } from "../agents/model-settings.ts";
+import { formatCost, formatCount } from "../report/print/amounts.ts";
 import type { Caps } from "../run/budget.ts";
 import type { DryRun } from "../run/dry-run.ts";
 import type { Range } from "../run/estimate.ts";
 import { nameOf } from "../run/settings.ts";
 import { log, print, printJson } from "./output.ts";
-import { formatCost, formatCount } from "./progress.ts";
 import { formatTable } from "./table.ts";
 
 /** Two digits, since it is a guess. */

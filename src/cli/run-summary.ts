@@ -2,12 +2,12 @@ import { asksForCwes } from "../agents/prompt.ts";
 import { type Spending, tokensOf } from "../agents/trajectory.ts";
 import { type Filters, select } from "../dataset/filters.ts";
 import { hasSource } from "../dataset/sourceless.ts";
+import { formatCost, formatCount } from "../report/print/amounts.ts";
 import { BASELINES, scoreBaseline } from "../run/baselines.ts";
 import type { EntrantResult, RunResults } from "../run/results.ts";
 import { nameOf } from "../run/settings.ts";
 import { RunStore } from "../run/store.ts";
 import { log, print, printJson } from "./output.ts";
-import { formatCost, formatCount } from "./progress.ts";
 import { formatScores, type ScoreLine } from "./score-table.ts";
 
 const FAULTS_SHOWN = 10;

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { ModelOptions } from "../agents/model-settings.ts";
 import { tokensOf } from "../agents/trajectory.ts";
 import { InputError } from "../platform/errors.ts";
+import { formatCost, formatCount } from "../report/print/amounts.ts";
 import { type LocatedFinding, type Scan, scan } from "../report/scan/scan.ts";
 import type { Caps } from "../run/budget.ts";
 import { nameOf } from "../run/settings.ts";
@@ -9,7 +10,6 @@ import type { AttemptKey } from "../run/store.ts";
 import { addFilterFlags, type FilterFlags, filtersOf, wholeNumber } from "./flags.ts";
 import { addModelFlags } from "./model-flags.ts";
 import { log, print, printJson } from "./output.ts";
-import { formatCost, formatCount } from "./progress.ts";
 import { formatTable } from "./table.ts";
 
 interface Flags extends FilterFlags, ModelOptions, Caps {

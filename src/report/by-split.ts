@@ -1,8 +1,9 @@
-import { type Paired, pairedDifferences } from "../score/paired.ts";
-import { eachFigure, type Figure, groupRows, ratio } from "../score/totals.ts";
+import type { Interval } from "../score/intervals.ts";
+import { meanDifferences, type Paired, pairedDifferences } from "../score/paired.ts";
+import { eachFigure, type Figure, groupRows } from "../score/totals.ts";
 import { canScore, type Entry, type EntryHead, headOf, type Study, scoredRows } from "./entries.ts";
 import { type Setting, settingOf } from "./groups.ts";
-import { type Summary, summaryOf, sumOf } from "./summary.ts";
+import { type Summary, summaryOf } from "./summary.ts";
 import { entriesIn, type View } from "./view.ts";
 
 /** `first` is vanilla and `second` the split, both on the samples that the two have. */
@@ -28,42 +29,53 @@ export interface SplitTable extends Setting {
     readonly split: string;
     readonly entrants: number;
     readonly figures: Readonly<Record<Figure, number | null>>;
+    readonly intervals: Readonly<Record<Figure, Interval | null>>;
   }[];
 }
 
-export function changeFrom(vanilla: Entry, mutated: Entry, view: View): Change {
-  const { scoredUnder } = settingOf(vanilla, view);
-  return {
-    split: mutated.split,
-    finished: vanilla.gaps.length + mutated.gaps.length === 0,
-    ...pairedDifferences(scoredRows(vanilla, scoredUnder), scoredRows(mutated, scoredUnder)),
-  };
+/** One entrant's entries. */
+export interface Series {
+  readonly vanilla: Entry;
+  readonly mutated: readonly Entry[];
 }
 
-function rowOf(own: readonly Entry[], splits: readonly string[], view: View): SplitRow[] {
+const isFinished = (...entries: Entry[]) => entries.every(({ gaps }) => gaps.length === 0);
+
+function seriesOf(own: readonly Entry[], splits: readonly string[]): Series[] {
   // Only a baseline can have several entries on one split, one for each set of samples.
   const on = (split: string) =>
     own.filter((entry) => entry.split === split).sort((a, b) => b.rows.length - a.rows.length)[0];
-  const vanilla = on("vanilla");
-  if (!vanilla) return [];
-  const changes = splits.flatMap((split) => on(split) ?? []).map((entry) => changeFrom(vanilla, entry, view));
-  const summary = summaryOf(scoredRows(vanilla, settingOf(vanilla, view).scoredUnder));
-  return changes.length > 0
-    ? [{ entry: headOf(vanilla), finished: vanilla.gaps.length === 0, vanilla: summary, changes }]
-    : [];
+  const [vanilla, mutated] = [on("vanilla"), splits.flatMap((split) => on(split) ?? [])];
+  return vanilla && mutated.length > 0 ? [{ vanilla, mutated }] : [];
 }
 
-function meanChange(rows: readonly SplitRow[], split: string): SplitTable["means"][number] {
-  const changes = rows
-    .filter(({ entry }) => !entry.isBaseline)
-    .flatMap((row) => row.changes.filter((change) => change.split === split && change.finished));
-  const figures = eachFigure((figure) => {
-    const differences = changes.flatMap((change) => change.figures[figure].difference ?? []);
-    return differences.length < changes.length
-      ? null
-      : (ratio(sumOf(differences, Number), changes.length) ?? null);
-  });
-  return { split, entrants: changes.length, figures };
+export function splitRowOf({ vanilla, mutated }: Series, { scoredUnder }: Setting): SplitRow {
+  const before = scoredRows(vanilla, scoredUnder);
+  const changes = mutated.map((entry) => ({
+    split: entry.split,
+    finished: isFinished(vanilla, entry),
+    ...pairedDifferences(before, scoredRows(entry, scoredUnder)),
+  }));
+  return { entry: headOf(vanilla), finished: isFinished(vanilla), vanilla: summaryOf(before), changes };
+}
+
+function meanChange(
+  all: readonly Series[],
+  split: string,
+  { scoredUnder }: Setting,
+): SplitTable["means"][number] {
+  const pairs = all.flatMap(({ vanilla, mutated }) =>
+    mutated
+      .filter((entry) => entry.split === split && !entry.isBaseline && isFinished(vanilla, entry))
+      .map((entry) => [scoredRows(vanilla, scoredUnder), scoredRows(entry, scoredUnder)] as const),
+  );
+  const means = meanDifferences(pairs);
+  return {
+    split,
+    entrants: pairs.length,
+    figures: eachFigure((figure) => means[figure].difference),
+    intervals: eachFigure((figure) => means[figure].interval),
+  };
 }
 
 /** The paper's Table 4. Vanilla is used even when the view leaves it out. */
@@ -79,16 +91,13 @@ export function bySplit(study: Study, view: View = {}): SplitTable[] {
       ({ isBaseline, agent }) => isBaseline && !entrants.some((other) => other.agent === agent),
     );
     const splits = [...new Set(entrants.map(({ split }) => split))].filter((split) => split !== "vanilla");
-    const rows = [...groupRows([...entrants, ...baselines], ({ name }) => [name]).values()].flatMap((same) =>
-      rowOf(same, splits, view),
+    const all = [...groupRows([...entrants, ...baselines], ({ name }) => [name]).values()].flatMap((same) =>
+      seriesOf(same, splits),
     );
-    const first = rows.find(({ entry }) => !entry.isBaseline);
+    const first = all.find(({ vanilla }) => !vanilla.isBaseline);
     if (!first) return [];
-    return {
-      ...settingOf(first.entry, view),
-      splits,
-      rows,
-      means: splits.map((split) => meanChange(rows, split)),
-    };
+    const setting = settingOf(first.vanilla, view);
+    const rows = all.map((series) => splitRowOf(series, setting));
+    return { ...setting, splits, rows, means: splits.map((split) => meanChange(all, split, setting)) };
   });
 }

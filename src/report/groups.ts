@@ -61,7 +61,7 @@ function notesOn(
       `Left out, because blind scoring needs the source that their logs lack: ${names(unscored)}.`,
     split !== "vanilla" &&
       seeds.size > 1 &&
-      `The rows saw different mutants of these samples (seeds ${[...seeds].join(", ")}).`,
+      "The rows saw different mutants of these samples: their seeds differ.",
     repeated.length > 0 &&
       `Each epoch's attempt counts: ${repeated.map(({ name, epochs }) => `${name} has ${epochs}`).join(", ")}.`,
     withoutCwes.length > 0 &&

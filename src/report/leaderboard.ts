@@ -1,8 +1,8 @@
 import type { Protocol } from "../dataset/sample.ts";
-import { type Figure, ratio } from "../score/totals.ts";
+import { type Figure, ratio, sumOf } from "../score/totals.ts";
 import { type Entry, type EntryHead, headOf, type Study, scoredRows, slotsOf } from "./entries.ts";
 import { groupsIn, type Scope } from "./groups.ts";
-import { type Dominant, dominantIn, type Summary, summaryOf, sumOf } from "./summary.ts";
+import { type Dominant, dominantIn, type Summary, summaryOf } from "./summary.ts";
 import type { View } from "./view.ts";
 
 /** Success@1 is not among them, because naming every line wins it. */

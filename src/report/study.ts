@@ -4,7 +4,7 @@ import { asksForCwes } from "../agents/prompt.ts";
 import { hasSource } from "../dataset/sourceless.ts";
 import { BASELINES } from "../run/baselines.ts";
 import { requireUnchangedSplits } from "../run/prepare.ts";
-import { type Entrant, nameOf, slugOf } from "../run/settings.ts";
+import { type Entrant, nameOf, seedOf, slugOf } from "../run/settings.ts";
 import { RunStore } from "../run/store.ts";
 import { groupRows } from "../score/totals.ts";
 import type { Entry, Study } from "./entries.ts";
@@ -65,7 +65,7 @@ export async function openStudy(folders: readonly string[], options: StudyOption
   const entries: Entry[] = [];
   const setups = new Map<Entry, string>();
   for (const [at, { name: run, store }] of runs.entries()) {
-    const { splits, protocol: shownUnder, seed, epochs } = store.header.settings;
+    const { splits, protocol: shownUnder, epochs } = store.header.settings;
     for (const split of splits) {
       const shown = {
         dataset: datasets[at] ?? "",
@@ -88,7 +88,7 @@ export async function openStudy(folders: readonly string[], options: StudyOption
           name,
           run,
           ...shown,
-          seed,
+          seed: seedOf(store.header.settings, split),
           epochs: sheet.isBaseline ? 1 : epochs,
           hasSource: withSource,
           ...sheet,

@@ -6,6 +6,7 @@ import {
   type Row,
   ratio,
   SHARES,
+  sumOf,
   TASKS,
   type Task,
   totalsOf,
@@ -52,9 +53,6 @@ export interface Dominant {
   readonly f1: number;
   readonly f1Without: number;
 }
-
-export const sumOf = <T>(items: readonly T[], amount: (item: T) => number) =>
-  items.reduce((total, item) => total + amount(item), 0);
 
 export function summaryOf(rows: readonly Row[]): Summary {
   const [totals, crates] = [totalsOf(rows), totalsByCrate(rows)];

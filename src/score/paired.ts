@@ -1,5 +1,5 @@
-import { differenceInterval, type Interval, totalsByCrate } from "./intervals.ts";
-import { eachFigure, type Figure, figureOf, type Row, SHARES, totalsOf } from "./totals.ts";
+import { differenceInterval, type Interval, sharesOf, totalsByCrate } from "./intervals.ts";
+import { eachFigure, type Figure, figureOf, type Row, sumOf, totalsOf } from "./totals.ts";
 
 /** Of the second side against the first. "too few crates" has no interval, and "no figure" no difference. */
 export type Verdict = "higher" | "lower" | "cannot tell apart" | "too few crates" | "no figure";
@@ -31,26 +31,46 @@ function verdictOf(difference: number | null, interval: Interval | null): Verdic
 
 const samplesIn = (rows: readonly Row[]) => new Set(rows.map(({ sample }) => sample));
 
-/** Each side may have its own number of epochs. */
-export function pairedDifferences(first: readonly Row[], second: readonly Row[]): Paired {
+type Sides = readonly [first: readonly Row[], second: readonly Row[]];
+
+function onSharedSamples([first, second]: Sides): Sides {
   const [inFirst, inSecond] = [samplesIn(first), samplesIn(second)];
-  const [a, b] = [
+  return [
     first.filter(({ sample }) => inSecond.has(sample)),
     second.filter(({ sample }) => inFirst.has(sample)),
   ];
-  const [totalsA, totalsB] = [totalsOf(a), totalsOf(b)];
-  const [cratesA, cratesB] = [[...totalsByCrate(a).values()], [...totalsByCrate(b).values()]];
-  const samples = samplesIn(a).size;
+}
+
+const tally = (rows: readonly Row[]) => ({ all: totalsOf(rows), crates: totalsByCrate(rows) });
+
+/** The mean over several pairs of sides, each on the samples that its two sides have. */
+export function meanDifferences(pairs: readonly Sides[]): Record<Figure, Difference> {
+  const tallies = pairs.map(onSharedSamples).map(([first, second]) => [tally(first), tally(second)] as const);
+  return eachFigure((figure) => {
+    const mean = (side: 0 | 1) => {
+      const values = tallies.flatMap((pair) => figureOf(pair[side].all, figure) ?? []);
+      return values.length > 0 && values.length === pairs.length
+        ? sumOf(values, Number) / values.length
+        : null;
+    };
+    const [first, second] = [mean(0), mean(1)];
+    const difference = first === null || second === null ? null : second - first;
+    const interval = differenceInterval(
+      tallies.map(([a, b]) => [sharesOf(a.crates, figure), sharesOf(b.crates, figure)]),
+    );
+    return { first, second, difference, interval, verdict: verdictOf(difference, interval) };
+  });
+}
+
+/** Each side may have its own number of epochs. */
+export function pairedDifferences(first: readonly Row[], second: readonly Row[]): Paired {
+  const [shared] = onSharedSamples([first, second]);
+  const samples = samplesIn(shared).size;
   return {
     samples,
-    crates: cratesA.length,
-    onlyFirst: inFirst.size - samples,
-    onlySecond: inSecond.size - samples,
-    figures: eachFigure((figure) => {
-      const [from, to] = [figureOf(totalsA, figure) ?? null, figureOf(totalsB, figure) ?? null];
-      const difference = from === null || to === null ? null : to - from;
-      const interval = differenceInterval(cratesA.map(SHARES[figure]), cratesB.map(SHARES[figure]));
-      return { first: from, second: to, difference, interval, verdict: verdictOf(difference, interval) };
-    }),
+    crates: new Set(shared.map(({ crate }) => crate)).size,
+    onlyFirst: samplesIn(first).size - samples,
+    onlySecond: samplesIn(second).size - samples,
+    figures: meanDifferences([[first, second]]),
   };
 }

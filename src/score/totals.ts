@@ -39,6 +39,10 @@ export type Totals = Readonly<typeof ZERO>;
 export const TASKS = ["cwe", "function", "line"] as const;
 export type Task = (typeof TASKS)[number];
 
+export function sumOf<T>(items: readonly T[], amount: (item: T) => number): number {
+  return items.reduce((total, item) => total + amount(item), 0);
+}
+
 export function groupRows<T>(rows: readonly T[], keysOf: (row: T) => readonly string[]): Map<string, T[]> {
   const groups = new Map<string, T[]>();
   for (const row of rows) {

@@ -35,7 +35,7 @@ test("each epoch's attempt is a row, twins pair within an epoch, and crates stay
     crates: 5,
     cvc: { correct: 10 },
     pair: { correct: 0, total: 10 },
-    intervals: { cvc_accuracy: [0.5, 0.5] },
+    intervals: { cvc_accuracy: [expect.closeTo(0.35, 1), expect.closeTo(0.65, 1)] },
   });
 });
 

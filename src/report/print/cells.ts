@@ -1,0 +1,53 @@
+import type { Interval } from "../../score/intervals.ts";
+import type { Difference } from "../../score/paired.ts";
+import type { EntryHead } from "../entries.ts";
+import { type Dominant, type Estimate, FIGURE_NAMES } from "../summary.ts";
+import type { Cell } from "./table.ts";
+
+export const NOTHING = "-";
+
+export const percent = (rate: number | null) => (rate === null ? NOTHING : (100 * rate).toFixed(1));
+
+export function points(difference: number | null): string {
+  if (difference === null) return NOTHING;
+  const size = percent(Math.abs(difference));
+  return Number(size) === 0 ? size : `${difference < 0 ? "-" : "+"}${size}`;
+}
+
+/** Rounded outwards, so that an interval never looks narrower than it is. */
+function outwards([low, high]: Interval, steps: number): Interval {
+  return [Math.floor(steps * low + 1e-9) / steps, Math.ceil(steps * high - 1e-9) / steps];
+}
+
+export function range(interval: Interval | null): string {
+  return interval
+    ? `[${outwards(interval, 100)
+        .map((end) => Math.round(100 * end) || 0)
+        .join(", ")}]`
+    : "";
+}
+
+/** To a tenth of a point, since which side of 0 an end lies on is the verdict. */
+export function signedRange(interval: Interval | null): string {
+  return interval ? `[${outwards(interval, 1000).map(points).join(", ")}]` : "";
+}
+
+export const estimateCell = ({ value, interval }: Estimate): Cell => ({
+  value: percent(value),
+  aside: range(interval),
+});
+
+export function changeCell({ second, difference, interval }: Difference): Cell {
+  const aside = difference === null ? "" : `(${`${points(difference)} ${signedRange(interval)}`.trim()})`;
+  return { value: percent(second), aside };
+}
+
+export function labelOf({ name, isBaseline }: EntryHead, finished: boolean): string {
+  return `${name}${isBaseline ? " (baseline)" : ""}${finished ? "" : " (unfinished)"}`;
+}
+
+export function describeDominant({ name, epochs }: EntryHead, dominant: Dominant): string {
+  const { task, sample, epoch, share, falseAlarms, f1, f1Without } = dominant;
+  const answer = `${sample}${epochs > 1 ? `, epoch ${epoch}` : ""}`;
+  return `One answer dominates the ${FIGURE_NAMES[`${task}_f1`]} of ${name}: ${answer} holds ${Math.round(100 * share)}% of its counts (false alarms: ${falseAlarms}). Without it, ${percent(f1)} would be ${percent(f1Without)}.`;
+}

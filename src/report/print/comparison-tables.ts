@@ -1,0 +1,116 @@
+import { MIN_CRATES } from "../../score/intervals.ts";
+import type { Difference } from "../../score/paired.ts";
+import { FIGURES, type Figure, groupRows } from "../../score/totals.ts";
+import type { Comparison, Contrast } from "../compare.ts";
+import { counted, describeSetting } from "../groups.ts";
+import { FIGURE_NAMES } from "../summary.ts";
+import { changeCell, describeDominant, labelOf, NOTHING, percent, points, signedRange } from "./cells.ts";
+import { CHANGE_NOTE, notesOnChanges } from "./study-tables.ts";
+import type { Table } from "./table.ts";
+
+const VERDICTS: Readonly<Record<Difference["verdict"], string>> = {
+  higher: "second is higher",
+  lower: "second is lower",
+  "cannot tell apart": "cannot tell apart",
+  "too few crates": `cannot tell apart: under ${MIN_CRATES} crates`,
+  "no figure": NOTHING,
+};
+
+/** The two halves of the paper's Table 9. */
+const HALVES: Readonly<Record<string, readonly Figure[]>> = {
+  detection: ["cvc_accuracy", "function_success_at_1", "line_success_at_1"],
+  "micro-F1": ["cwe_f1", "function_f1", "line_f1"],
+};
+
+const splitsOf = ({ first, second }: Contrast) =>
+  first.split === second.split ? first.split : `${first.split} to ${second.split}`;
+
+function notesOn(contrast: Contrast): string[] {
+  const { first, second, samples, crates, onlyFirst, onlySecond } = contrast;
+  const leftOut =
+    onlyFirst + onlySecond > 0
+      ? `; left out: ${onlyFirst} that only the first has, ${onlySecond} that only the second has`
+      : "";
+  return [
+    `On ${splitsOf(contrast)}: ${counted(samples, "sample")} of ${counted(crates, "crate")}${leftOut}.`,
+    ...[first, second].flatMap((side) =>
+      side.isBaseline
+        ? []
+        : side.dominant.map((answer) =>
+            describeDominant({ ...side, name: `${side.name} on ${side.split}` }, answer),
+          ),
+    ),
+  ];
+}
+
+/** One pair of entrants, with a row for each figure and split. */
+function differenceTable(comparison: Comparison, contrasts: readonly Contrast[]): Table {
+  const [first, second] = (["first", "second"] as const).map((side) =>
+    contrasts
+      .slice(0, 1)
+      .map((own) =>
+        labelOf(
+          own[side],
+          contrasts.every((other) => other[side].finished),
+        ),
+      )
+      .join(),
+  );
+  const rows = FIGURES.flatMap((figure) =>
+    contrasts.map((contrast, at) => {
+      const own = contrast.figures[figure];
+      return [
+        at === 0 ? FIGURE_NAMES[figure] : "",
+        splitsOf(contrast),
+        percent(own.first),
+        percent(own.second),
+        points(own.difference),
+        signedRange(own.interval),
+        VERDICTS[own.verdict],
+      ];
+    }),
+  );
+  return {
+    title: `First: ${first}. Second: ${second}. (${describeSetting(comparison)})`,
+    head: ["Figure", "Split", "First", "Second", "Difference", "95% interval", "Verdict"],
+    firstNumeric: 2,
+    rows,
+    notes: [
+      "Percentages, on the samples that both sides have. The difference is the second less the first; its interval is paired and clustered by crate.",
+      ...new Set(contrasts.flatMap(notesOn)),
+    ],
+  };
+}
+
+function changeTables(comparison: Comparison): Table[] {
+  const { changes } = comparison;
+  return Object.entries(changes.length > 0 ? HALVES : {}).map(([half, figures]) => ({
+    title: `Change from vanilla, ${half} (${describeSetting(comparison)})`,
+    head: ["Entrant", "Split", ...figures.map((figure) => FIGURE_NAMES[figure])],
+    firstNumeric: 2,
+    rows: changes.flatMap(({ entry, finished, vanilla, changes: own }) => [
+      [
+        labelOf(entry, finished),
+        "vanilla",
+        ...figures.map((figure) => percent(vanilla.figures[figure].value)),
+      ],
+      ...own.map((change) => [
+        "",
+        `${change.split}${change.finished ? "" : " (unfinished)"}`,
+        ...figures.map((figure) => changeCell(change.figures[figure])),
+      ]),
+    ]),
+    notes: [CHANGE_NOTE, ...notesOnChanges(changes)],
+  }));
+}
+
+export function comparisonTables(comparison: Comparison): Table[] {
+  const pairs = [
+    ...groupRows(comparison.comparisons, ({ first, second }) => [`${first.name}\n${second.name}`]).values(),
+  ];
+  const differences = pairs.map((contrasts) => differenceTable(comparison, contrasts));
+  const noted = differences.map((table, at) =>
+    at === pairs.length - 1 ? { ...table, notes: [...table.notes, ...comparison.notes] } : table,
+  );
+  return [...noted, ...changeTables(comparison)];
+}

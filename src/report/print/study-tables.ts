@@ -1,0 +1,216 @@
+import { LEVELS } from "../../dataset/sample.ts";
+import { MIN_CRATES } from "../../score/intervals.ts";
+import { type Figure, TASKS } from "../../score/totals.ts";
+import type { CutoffTable } from "../by-cutoff.ts";
+import type { LevelTable } from "../by-level.ts";
+import type { SplitRow, SplitTable } from "../by-split.ts";
+import type { CaseGrid, GridAttempt } from "../case-grid.ts";
+import { counted, describeScope, describeSetting } from "../groups.ts";
+import type { Leaderboard, Standing } from "../leaderboard.ts";
+import { FIGURE_NAMES } from "../summary.ts";
+import { formatCost, formatCount } from "./amounts.ts";
+import {
+  changeCell,
+  describeDominant,
+  estimateCell,
+  labelOf,
+  NOTHING,
+  percent,
+  points,
+  signedRange,
+} from "./cells.ts";
+import type { Table } from "./table.ts";
+
+const intervalNote = (crates: number) =>
+  crates >= MIN_CRATES
+    ? "Percentages, with 95% intervals clustered by crate."
+    : `Percentages. Intervals need at least ${MIN_CRATES} crates.`;
+
+function notesOnStanding({ entry, finished, attempts, planned, damaged, dominant }: Standing): string[] {
+  const lost = damaged > 0 ? ` (${damaged} damaged)` : "";
+  return [
+    ...(finished
+      ? []
+      : [
+          `${entry.name} has ${attempts} of ${counted(planned, "attempt")}${lost}, so it is not ranked or comparable with other rows.`,
+        ]),
+    ...(entry.isBaseline ? [] : dominant.map((answer) => describeDominant(entry, answer))),
+  ];
+}
+
+function spendingCells({ entry, tokensIn, tokensOut, cost }: Standing): string[] {
+  if (entry.isBaseline) return [NOTHING, NOTHING, NOTHING];
+  return [formatCount(tokensIn), formatCount(tokensOut), cost === null ? "unknown" : formatCost(cost)];
+}
+
+export function leaderboardTables(board: Leaderboard): Table[] {
+  const { standings, rankedBy, crates, notes } = board;
+  const scores = {
+    title: `Leaderboard: ${describeScope(board)}`,
+    head: [
+      "Rank",
+      "Entrant",
+      "Accuracy",
+      "Pairs",
+      ...TASKS.flatMap((task) => [FIGURE_NAMES[`${task}_f1`], "mean"]),
+    ],
+    firstNumeric: 2,
+    rows: standings.map(({ rank, entry, finished, figures, meanF1 }) => [
+      String(rank ?? NOTHING),
+      labelOf(entry, finished),
+      estimateCell(figures.cvc_accuracy),
+      estimateCell(figures.pair_accuracy),
+      ...TASKS.flatMap((task) => [estimateCell(figures[`${task}_f1`]), percent(meanF1[task])]),
+    ]),
+    notes: [
+      `${intervalNote(crates)} Ranked by ${FIGURE_NAMES[rankedBy]}. Pairs: both twins right.`,
+      "F1 sums counts over samples (micro); mean is the mean of each vulnerable sample's own F1.",
+      ...notes,
+      ...standings.flatMap(notesOnStanding),
+    ],
+  };
+  const answers = {
+    title: `Answers and cost: ${describeScope(board)}`,
+    head: [
+      "Entrant",
+      "Function S@1",
+      "Line S@1",
+      "Lines per answer",
+      "Invalid",
+      "Tokens in",
+      "Tokens out",
+      "Cost",
+    ],
+    firstNumeric: 1,
+    rows: standings.map((standing) => [
+      labelOf(standing.entry, standing.finished),
+      estimateCell(standing.figures.function_success_at_1),
+      estimateCell(standing.figures.line_success_at_1),
+      standing.linesPerAnswer?.toFixed(1) ?? NOTHING,
+      { value: percent(standing.invalidRate), aside: `(${standing.invalid}/${standing.attempts})` },
+      ...spendingCells(standing),
+    ]),
+    notes: [
+      "S@1: at least one label found. It never ranks, since naming every line wins it. Invalid counts missing answers too.",
+    ],
+  };
+  return [scores, answers];
+}
+
+export function levelTable(table: LevelTable, figure: Figure): Table {
+  return {
+    title: `${FIGURE_NAMES[figure]} by level: ${describeScope(table)}`,
+    head: ["Entrant", ...LEVELS],
+    firstNumeric: 1,
+    rows: table.rows.map(({ entry, finished, levels }) => [
+      labelOf(entry, finished),
+      ...LEVELS.map((level) => estimateCell(levels[level].figures[figure])),
+    ]),
+    notes: [
+      `${intervalNote(table.crates)} Only cases that have all three levels count: ${table.cases.length} here.`,
+    ],
+  };
+}
+
+export const CHANGE_NOTE =
+  "Percentages. In parentheses, the change from vanilla in points, with its paired 95% interval clustered by crate. An interval that holds 0 cannot tell the two apart.";
+
+export function notesOnChanges(rows: readonly SplitRow[]): string[] {
+  const changes = rows.flatMap(({ entry, changes: own }) => own.map((change) => ({ ...change, entry })));
+  return [
+    ...(changes.some(({ crates }) => crates < MIN_CRATES)
+      ? [`Intervals need at least ${MIN_CRATES} crates.`]
+      : []),
+    ...changes
+      .filter(({ onlyFirst, onlySecond, entry }) => onlyFirst + onlySecond > 0 && !entry.isBaseline)
+      .map(
+        ({ entry, split, samples }) =>
+          `For ${entry.name}, the figure on ${split} and its change are of the ${counted(samples, "sample")} scored on both splits.`,
+      ),
+  ];
+}
+
+export function splitTable(table: SplitTable, figure: Figure): Table {
+  const rows = table.rows.map(({ entry, vanilla, changes }) => [
+    labelOf(
+      entry,
+      changes.every(({ finished }) => finished),
+    ),
+    estimateCell(vanilla.figures[figure]),
+    ...table.splits.map((split) => {
+      const change = changes.find((own) => own.split === split);
+      return change ? changeCell(change.figures[figure]) : NOTHING;
+    }),
+  ]);
+  const hasMean = table.means.some(({ entrants }) => entrants > 1);
+  const means = table.means.map(({ figures, intervals }) => ({
+    value: points(figures[figure]),
+    aside: signedRange(intervals[figure]),
+  }));
+  const entrants = table.means.map(({ split, entrants: count }) => `${count} on ${split}`).join(", ");
+  return {
+    title: `${FIGURE_NAMES[figure]} by split (${describeSetting(table)})`,
+    head: ["Entrant", "vanilla", ...table.splits],
+    firstNumeric: 1,
+    rows: hasMean ? [...rows, ["Mean change", "", ...means]] : rows,
+    notes: [
+      CHANGE_NOTE,
+      ...(hasMean ? [`The mean is of the finished entrants, without the baselines: ${entrants}.`] : []),
+      ...notesOnChanges(table.rows),
+    ],
+  };
+}
+
+export function cutoffTable(table: CutoffTable, figure: Figure): Table {
+  const figures = [...new Set<Figure>(["cvc_accuracy", figure])];
+  const sides = ["before", "after"] as const;
+  return {
+    title: `Before and after ${table.cutoff}: ${describeScope(table)}`,
+    head: [
+      "Labels",
+      "Entrant",
+      ...["Attempts", ...figures.map((own) => FIGURE_NAMES[own])].flatMap((name) => [
+        `${name} before`,
+        "after",
+      ]),
+    ],
+    firstNumeric: 2,
+    rows: table.rows.map((row) => [
+      row.labelSource ?? "all",
+      labelOf(row.entry, row.finished),
+      ...sides.map((side) => ({
+        value: String(row[side].attempts),
+        aside: `(${counted(row[side].crates, "crate")})`,
+      })),
+      ...figures.flatMap((own) => sides.map((side) => estimateCell(row[side].figures[own]))),
+    ]),
+    notes: [
+      `Percentages, with 95% intervals where a side has ${MIN_CRATES} crates. Before includes that day; a sample has the date of its earliest case.`,
+      "The two sides are different bugs, so read a gap within one source of labels, and against the baselines' gap.",
+      ...(table.undated > 0
+        ? [`On neither side, with no date or only the cut-off's year: ${counted(table.undated, "sample")}.`]
+        : []),
+    ],
+  };
+}
+
+const MARKS = { hit: "Y", miss: "n", invalid: "!", unfinished: "?" };
+const marksOf = (attempts: readonly GridAttempt[]) =>
+  attempts.map(({ state }) => MARKS[state]).join("") || ".";
+
+export function gridTable(grid: CaseGrid): Table {
+  return {
+    title: `Line S@1 by case: ${describeScope(grid)}`,
+    head: ["Case", "Crate", "CWEs", ...grid.entries.map(({ name }) => name)],
+    firstNumeric: 3,
+    rows: grid.rows.map((row) => [
+      row.case,
+      row.crate,
+      row.cwes.join(", "),
+      ...row.cells.map((cell) => LEVELS.map((level) => marksOf(cell[level])).join(" ")),
+    ]),
+    notes: [
+      "Each cell is crate, file and function level, with a mark for each epoch. Y: a labelled line was named; n: none was; !: no valid answer; ?: not scored; a dot: no such sample.",
+    ],
+  };
+}

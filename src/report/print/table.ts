@@ -1,0 +1,18 @@
+/** `aside` is an interval or a change: beside the value where there is room, else beneath it. */
+export type Cell = string | { readonly value: string; readonly aside: string };
+
+/** A table before it takes a format. All its text is plain, and may come from a model or a dataset. */
+export interface Table {
+  readonly title: string;
+  readonly head: readonly string[];
+  readonly rows: readonly (readonly Cell[])[];
+  /** Columns from this one on are aligned to the right. */
+  readonly firstNumeric: number;
+  readonly notes: readonly string[];
+}
+
+export const oneLine = (text: string) => text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, " ");
+
+export function partsOf(cell: Cell): [value: string, aside: string] {
+  return typeof cell === "string" ? [cell, ""] : [cell.value, cell.aside];
+}
