@@ -12,6 +12,7 @@ export const DEFAULT_TIMEOUT_SECONDS = 300;
 
 const BINARY = '"$CARGO_TARGET_DIR/witness"';
 const UNSTABLE = "RUSTC_BOOTSTRAP=1";
+const WITHOUT_DEBUG_CHECKS = ["-Cdebug-assertions=off", "-Coverflow-checks=off"];
 const MAX_OUTPUT_BYTES = 2 ** 16;
 
 const words = (args: readonly string[]) => args.map(shellWord).join(" ");
@@ -81,7 +82,8 @@ export class Trials {
     const { witness, expected } = program;
     const { oracle } = witness;
     const isLinked = oracle !== "compile-fail" && oracle !== "miri";
-    const flags = isLinked ? await this.#flagsOf(oracle) : [];
+    const profile = witness.oracle === "compile-fail" || witness.debug_checks ? [] : WITHOUT_DEBUG_CHECKS;
+    const flags = isLinked ? [...(await this.#flagsOf(oracle)), ...profile] : [];
     await this.#instrument(flags);
     const errors = await this.#compile(program, [...flags, `--emit=${isLinked ? "link" : "metadata"}`]);
     if (witness.oracle === "compile-fail" && expected === "rejected")
@@ -92,7 +94,11 @@ export class Trials {
     const report = expected === "fails" ? witness.fails_with : undefined;
     if (witness.oracle === "miri") {
       const cfgs = program.args.filter((arg) => arg.startsWith("--cfg"));
-      return confirmRun(await this.#watch(MIRI.script(WITNESS_FILE, cfgs)), MIRI.reports, report);
+      return confirmRun(
+        await this.#watch(MIRI.script(WITNESS_FILE, [...cfgs, ...profile])),
+        MIRI.reports,
+        report,
+      );
     }
     const { prefix, reports } = WATCHERS[witness.oracle];
     confirmRun(await this.#watch(`${prefix} ${BINARY}`), reports, report);

@@ -45,6 +45,8 @@ const entrySchema = z.discriminatedUnion("oracle", [
     /** Matches the oracle's report on the vulnerable side. The patched side must run clean. */
     fails_with: pattern,
     control: z.boolean().default(false),
+    /** False for a fault that only release builds have, where arithmetic wraps and `debug_assert!` is gone. */
+    debug_checks: z.boolean().default(true),
     ...common,
   }),
   z.strictObject({

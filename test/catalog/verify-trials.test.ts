@@ -27,6 +27,7 @@ macro_rules! unused {
 }
 static mut COUNT: u8 = 0;
 pub fn past(bytes: &[u8]) -> u8 { unsafe { *bytes.as_ptr().add(bytes.len()) } }
+pub fn double(n: u8) -> u8 { debug_assert!(n < 200); n * 2 }
 pub fn count() { unsafe { COUNT += 1 } }
 `;
 const crate = standalone(
@@ -45,7 +46,7 @@ function program(side, entry, body, items = "") {
   const witness = { id: "vuln-0001", exports: [], source: `${items}pub fn main() {\n${body}\n}\n`, ...entry };
   return programsOf(witness, side)[0];
 }
-const watched = (oracle, fails_with) => ({ oracle, fails_with });
+const watched = (oracle, fails_with) => ({ oracle, fails_with, debug_checks: true });
 const asserted = watched("assertion", /the fault/);
 const rejected = { oracle: "compile-fail", error: "E0277", count: 1 };
 const NOT_SEND = "sample::send::<*const u8>();";
@@ -91,6 +92,13 @@ test.each([
   const error = await trials.confirm(program(side, entry, body)).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(FailureError);
   expect(error.message).toMatch(message);
+});
+
+test("without debug checks, the sample's arithmetic wraps and its debug assertions are gone", async () => {
+  const wraps = 'assert_ne!(sample::double(255), 254, "the fault");';
+  const unchecked = program("vulnerable", { ...asserted, debug_checks: false }, wraps);
+  await expect(trials.confirm(unchecked)).resolves.toBeUndefined();
+  await expect(trials.confirm(program("vulnerable", asserted, wraps))).rejects.toThrow(/n < 200/);
 });
 
 test("a witness that runs out of time shows nothing", async () => {
