@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { openCatalog, readEntries } from "../../src/catalog/catalog.ts";
@@ -136,7 +136,7 @@ test("the paper's twins share a manifest, except where upstream changed what it 
 
 describe("a recipe that was edited", () => {
   function openWith(edit) {
-    const folder = catalogOf("RUSTSEC-2025-0019", ofThePaper[0].recipe.advisory);
+    const folder = catalogOf("RUSTSEC-2025-0019");
     const file = path.join(folder, "RUSTSEC-2025-0019/recipe.toml");
     writeFileSync(file, edit(readFileSync(file, "utf8")));
     return openCatalog(folder);
@@ -147,10 +147,15 @@ describe("a recipe that was edited", () => {
     ["CWE-672", "CWE-415", /changed after it was locked/],
     ["cwes =", "cwe =", /recipe\.toml: .*cases\[0\]/],
     ["format = 1", "format = 2", /upgrade mizan/],
-    ["vuln-0011", ofThePaper[0].recipe.cases[0].id, /vuln-\d+ is taken/],
     ["src/lib.rs", "../lib.rs", /leaves/],
   ])("is refused when %s becomes %s", (old, now, message) => {
     expect(() => openWith((text) => text.replace(old, now))).toThrow(message);
+  });
+
+  test("is refused when another has its id", () => {
+    const folder = catalogOf("RUSTSEC-2025-0019");
+    cpSync(path.join(folder, "RUSTSEC-2025-0019"), path.join(folder, "COPY"), { recursive: true });
+    expect(() => openCatalog(folder)).toThrow(/vuln-0011 is taken/);
   });
 
   test("opens the same with other prose, a bare date, a BOM and CRLF", () => {
