@@ -36,10 +36,11 @@ const downloads = new PQueue({ concurrency: 4 });
 /** Runs cargo on a package that has no code, and gives its output and the lock file that it leaves. */
 function onEmptyPackage(manifest: Manifest, lock: Buffer | undefined, args: readonly string[]) {
   return withScratchFolder(async (folder) => {
-    const { name, version, edition } = manifest.package;
+    const { name, version } = manifest.package;
     const empty = {
       ...manifest,
-      package: { name, version, edition, "rust-version": OLDEST_RUST },
+      // The edition has no say in a lock file, and cargo refuses one that is newer than `rust-version`.
+      package: { name, version, edition: "2021", "rust-version": OLDEST_RUST },
       lib: { path: "lib.rs" },
       bin: undefined,
       workspace: {},
