@@ -36,14 +36,16 @@ export interface Concealment {
   readonly manifest: Manifest;
 }
 
-/** `#![doc(html_root_url = "…/name/1.2.3")]` spells out the release. */
-function documentationLinks(source: string): Span[] {
-  if (!source.includes("html_root_url")) return [];
+/** `#![doc(html_root_url = "…/name/1.2.3")]` spells out the release, and rustc refuses a stale `#![crate_name]`. */
+function namingAttributes(source: string): Span[] {
+  const keys = ["html_root_url", "crate_name"].filter((key) => source.includes(key));
+  if (keys.length === 0) return [];
   const tokens = codeTokens(source);
   const endOf = groupEnds(tokens);
   return tokens.flatMap(({ start }, at) => {
     const attribute = attributeAt(tokens, endOf, at);
-    const end = attribute && stringOf(attribute, "html_root_url") && tokens[attribute.next - 1]?.end;
+    const end =
+      attribute?.inner && keys.some((key) => stringOf(attribute, key)) && tokens[attribute.next - 1]?.end;
     return end ? [withOwnLines(source, { start, end })] : [];
   });
 }
@@ -95,7 +97,7 @@ export function planConcealment(files: Files, where: string): Concealment {
   const removals = new Map(
     rustFiles(files).map((file) => {
       const source = textOf(files, file) ?? "";
-      return [file, mergeSpans([...testCode(source), ...documentationLinks(source)]).map(remove)];
+      return [file, mergeSpans([...testCode(source), ...namingAttributes(source)]).map(remove)];
     }),
   );
   const withoutTests = withEditedFiles(files, editFiles(files, removals));

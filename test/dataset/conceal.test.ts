@@ -20,6 +20,17 @@ async function loaded(extra = {}, labels = {}) {
 const texts = ({ crate }) =>
   Object.fromEntries([...crate.files].map(([file, content]) => [file, content.toString()]));
 
+test("blind drops the attribute that names the crate, which would no longer build", async () => {
+  const code = `#[tool(crate_name = "kept")]\nfn main() {}\n`;
+  const shown = conceal(
+    await loaded({
+      "Cargo.toml": manifest("secret"),
+      "src/main.rs": `#![crate_name = "secret"]\n${code}`,
+    }),
+  );
+  expect(texts(shown)["src/main.rs"]).toBe(code);
+});
+
 test("blind hides names, versions, tests and prose, and keeps what the build needs", async () => {
   const shown = conceal(
     await loaded({
