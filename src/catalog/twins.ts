@@ -21,17 +21,21 @@ export interface TwinPlan {
   readonly files: Record<string, Change[]>;
 }
 
-/** Where a comment was dropped, `missing_docs` would fail the build or point at what the fix touched. */
-function allowMissingDocs(source: string): Edit[] {
-  if (!source.includes("missing_docs")) return [];
+/**
+ * Where a comment was dropped, `missing_docs` would fail the build or point at what the fix touched.
+ * A denial of all `warnings` fails it as soon as a compiler or a dependency has a new one.
+ */
+function allowBrittleLints(source: string): Edit[] {
+  if (!/missing_docs|warnings/.test(source)) return [];
   const tokens = codeTokens(source);
   const endOf = groupEnds(tokens);
   return tokens
-    .filter(
-      ({ text }, at) =>
-        ["warn", "deny", "forbid"].includes(text) &&
-        tokens.slice(at + 1, endOf(at + 1)).some((lint) => lint.text === "missing_docs"),
-    )
+    .filter(({ text }, at) => {
+      if (!["warn", "deny", "forbid"].includes(text)) return false;
+      const lints = tokens.slice(at + 1, endOf(at + 1)).map((lint) => lint.text);
+      const alwaysDenies = text !== "warn" && tokens[at - 1]?.text === "[";
+      return lints.includes("missing_docs") || (alwaysDenies && lints.includes("warnings"));
+    })
     .map((level) => respell(level, "allow"));
 }
 
@@ -53,7 +57,7 @@ function planAlone(recipe: Recipe, side: Side, release: Files): TwinPlan {
   const edits = new Map(kept.map((file) => [file, [...(concealing.get(file) ?? [])]]));
   const open = labelledTexts(release);
   const code = kept.filter((file) => file.endsWith(".rs"));
-  for (const file of code) edits.get(file)?.push(...allowMissingDocs(open(file).text));
+  for (const file of code) edits.get(file)?.push(...allowBrittleLints(open(file).text));
   for (const place of recipe[side]?.removed_lines ?? []) {
     const source = open(place.file);
     confirmPlace(place, source);

@@ -61,6 +61,11 @@ test("missing_docs is allowed, so that dropped docs neither fail the build nor s
   );
 });
 
+test("warnings are not denied, so that a newer compiler still builds the sample", () => {
+  const source = (level) => `#![${level}(warnings)]\n#![cfg_attr(test, deny(warnings))]\npub fn f() {}\n`;
+  expect(sources(source("deny"), source("forbid"))).toEqual(Array(2).fill(source("allow")));
+});
+
 test("manifests that differ only in spelling, age and what is off come out the same", () => {
   const old = `[dependencies]\nlibc = "^0.2.1"\n[features]\ndefault = []\n`;
   const now = `build = false\nautobins = false\n[lib]\nname = "my_crate"\npath = "src/lib.rs"\n[features]\nzip = ["flate2"]
