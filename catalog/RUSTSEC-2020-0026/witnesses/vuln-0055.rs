@@ -1,0 +1,4 @@
+fn main() {
+    // Not every bit pattern is a char.
+    sample::LinkedHashMap::new().insert('a', ());
+}
