@@ -1,10 +1,10 @@
 import { FailureError } from "../platform/errors.ts";
 import { type Files, MAX_TREE_BYTES, textOf } from "../platform/files.ts";
 import { liesIn } from "../rust/active-code.ts";
+import { fromFirstError } from "../rust/cargo.ts";
 import type { Compiler } from "../rust/compiler.ts";
 import { rustFiles } from "../rust/crate.ts";
 import { applyEdits, type Edit, remove } from "../rust/edits.ts";
-import { fromFirstError } from "../rust/first-build.ts";
 import { LOCK_FILE, readManifest, rootsOf } from "../rust/manifest.ts";
 import { sourceFiles } from "../rust/modules.ts";
 import { codeTokens } from "../rust/tokens.ts";

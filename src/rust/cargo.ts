@@ -15,6 +15,13 @@ export class CargoError extends FailureError {
   }
 }
 
+export function fromFirstError(output: string): string {
+  return output
+    .slice(Math.max(0, output.search(/^error/m)))
+    .slice(0, 4000)
+    .trimEnd();
+}
+
 /**
  * Runs a cargo command that runs no code of a crate (metadata, fetch, vendor, generate-lockfile) on the
  * package in `folder`, and gives its stdout. The user's cargo settings apply, but none in or above
@@ -35,8 +42,7 @@ export async function hostCargo(
     { cwd: NEUTRAL_FOLDER, env: { RUSTC: programOf(toolchain, "rustc") }, stdin: "ignore", reject: false },
   );
   if (!failed) return stdout;
-  const report = stderr.slice(Math.max(0, stderr.search(/^error/m))).slice(0, 4000);
-  throw new CargoError(command, report || (shortMessage ?? ""));
+  throw new CargoError(command, fromFirstError(stderr) || (shortMessage ?? ""));
 }
 
 const spanSchema = z.object({

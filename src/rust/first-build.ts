@@ -3,6 +3,7 @@ import path from "node:path";
 import { cachedFolder, cacheRoot } from "../platform/cache.ts";
 import { digestOfJson, sha256 } from "../platform/digest.ts";
 import type { CommandResult, Sandbox } from "../sandbox/sandbox.ts";
+import { fromFirstError } from "./cargo.ts";
 import { type Crate, digestOfCrate } from "./crate.ts";
 import { readLockFile } from "./lock-file.ts";
 import { LOCK_FILE, readManifest, rootsOf } from "./manifest.ts";
@@ -110,13 +111,6 @@ export interface Check {
   readonly builds: boolean;
   /** What cargo said, from its first error on. Empty if the crate builds. */
   readonly errors: string;
-}
-
-export function fromFirstError(output: string): string {
-  return output
-    .slice(Math.max(0, output.search(/^error/m)))
-    .slice(0, 4000)
-    .trimEnd();
 }
 
 /** Runs `cargo check`. A failure is not cached, since installing a system library may mend it. */
