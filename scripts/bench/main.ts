@@ -6,6 +6,7 @@ const PARTS: Record<string, () => Promise<{ bench(): AsyncIterable<Figure> }>> =
   "start-up": () => import("./start-up.ts"),
   mutate: () => import("./mutate.ts"),
   harness: () => import("./harness.ts"),
+  report: () => import("./report.ts"),
   queue: () => import("./queue.ts"),
 };
 

@@ -14,6 +14,7 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
     summary: "Find recalled identifiers and searches for the answer in trajectories",
     load: () => import("./scan.ts"),
   },
+  view: { summary: "Serve the site of some runs on loopback, and open it", load: () => import("./view.ts") },
   compare: {
     summary: "Tell two runs, models or splits apart, or say that one cannot",
     load: () => import("./compare.ts"),

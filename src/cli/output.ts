@@ -1,10 +1,6 @@
-/** Text from samples, models and files must not steer the terminal. */
-export function printable(text: string): string {
-  return text.replace(
-    /(?![\n\t]|\r\n)[\p{Cc}\p{Bidi_Control}]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
+import { printable } from "../platform/printable.ts";
+
+export { printable };
 
 /** A result, on stdout. */
 export function print(text: string): void {

@@ -4,15 +4,17 @@ import { requireAbsent } from "../platform/single-file.ts";
 import { checkView } from "../report/check-view.ts";
 import type { Study } from "../report/entries.ts";
 import { counted } from "../report/groups.ts";
+import { requireRoomForSite } from "../report/site/folder.ts";
 import { openStudy } from "../report/study.ts";
 import { entriesIn, type View } from "../report/view.ts";
 import { isoDate } from "./flags.ts";
 import { log } from "./output.ts";
 import { addTableFlags, printTables, type TableFlags } from "./report-tables.ts";
+import { addSiteFlags, contentOf, makeSite, printSite, type SiteFlags } from "./site.ts";
 import { addFormatFlag, formatOf } from "./table-output.ts";
 import { addViewFlags, type ViewFlags, viewOf } from "./view-flags.ts";
 
-type Flags = TableFlags & ViewFlags;
+type Flags = TableFlags & ViewFlags & SiteFlags;
 
 /** The report is made all the same, with these entrants marked and not ranked. */
 export function warnOfGaps(study: Study, view: View): void {
@@ -27,19 +29,21 @@ export function warnOfGaps(study: Study, view: View): void {
   }
 }
 
-async function ofSite(_study: Study, _view: View, _flags: Flags): Promise<void> {
-  throw new InputError("Name a format with --format.");
-}
-
 async function report(folders: string[], flags: Flags): Promise<void> {
   const isSite = flags.output !== undefined && formatOf(flags) === undefined;
   if (isSite && (flags.table || flags.figure))
     throw new InputError("--table and --figure are for tables. Add --format.");
-  if (!isSite && flags.output !== undefined) requireAbsent(flags.output);
+  if (!isSite && contentOf(flags) !== "all")
+    throw new InputError(
+      "--no-source and --scores-only are for the site. Name its folder with -o, without --format.",
+    );
+  if (flags.output !== undefined) (isSite ? requireRoomForSite : requireAbsent)(flags.output);
   const [study, view] = [await openStudy(folders), viewOf(flags)];
   checkView(study, view);
   warnOfGaps(study, view);
-  await (isSite ? ofSite : printTables)(study, view, flags);
+  if (isSite && flags.output !== undefined)
+    printSite(await makeSite(study, view, flags.output, flags), flags.json);
+  else await printTables(study, view, flags);
 }
 
 export function define(command: Command): void {
@@ -47,5 +51,5 @@ export function define(command: Command): void {
     .argument("<runs...>", "run folders")
     .option("-o, --output <path>", "a folder for the site or, with --format, a new file for the tables")
     .option("--cutoff <date>", "also score cases disclosed before and after this day (YYYY-MM-DD)", isoDate);
-  addViewFlags(addTableFlags(addFormatFlag(command))).action(report);
+  addViewFlags(addSiteFlags(addTableFlags(addFormatFlag(command)))).action(report);
 }

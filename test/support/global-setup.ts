@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { findBrowser } from "../../scripts/browser.ts";
 import { findProgram, installCommand, packageManager } from "../../src/platform/system-packages.ts";
 import { bubblewrapObstacle } from "../../src/sandbox/backends.ts";
 import { makeTestImage } from "./container.ts";
@@ -20,6 +21,15 @@ const NEEDS = [
   {
     isPresent: () => findProgram("redis-server"),
     package: { "apt-get": "redis-server", dnf: "redis", pacman: "valkey", apk: "redis" },
+  },
+  {
+    isPresent: findBrowser,
+    package: {
+      "apt-get": "--no-install-recommends chromium fonts-dejavu-core",
+      dnf: "chromium",
+      pacman: "chromium",
+      apk: "chromium",
+    },
   },
   { isPresent: () => findProgram("valgrind"), package: "valgrind" },
   {

@@ -1,0 +1,122 @@
+import path from "node:path";
+import { setImmediate } from "node:timers/promises";
+import type { TimedStep } from "../../agents/trajectory.ts";
+import { PROTOCOLS, type Sample } from "../../dataset/sample.ts";
+import { hasSource } from "../../dataset/sourceless.ts";
+import { sha256 } from "../../platform/digest.ts";
+import { InputError } from "../../platform/errors.ts";
+import { type Files, sortedEntries } from "../../platform/files.ts";
+import { type AttemptKey, RunStore } from "../../run/store.ts";
+import { groupRows } from "../../score/totals.ts";
+import { type AttemptRow, type Entry, type StudyRun, slotsOf } from "../entries.ts";
+import { findingsOf } from "../scan/scanner.ts";
+import { readVerdict, storedQuestions } from "../scan/verdicts.ts";
+import {
+  type AttemptData,
+  type ListedFinding,
+  MAX_SHOWN_BYTES,
+  type SourceFile,
+  sourceName,
+} from "./data.ts";
+import type { DataFiles } from "./data-files.ts";
+import { explainer } from "./explain.ts";
+
+/** A site may be published, so a message names a file by its run and not by its place on this machine. */
+export function withinRun({ name, folder }: StudyRun, message: string): string {
+  const start = path.join(folder, path.sep).replace(/^\.[/\\]$/, "");
+  return message.startsWith(start) ? `${name}/${message.slice(start.length)}` : message;
+}
+
+function sourceFiles(sample: Sample, files: Files): SourceFile[] {
+  const labels = groupRows([...sample.lines, ...sample.functions], ({ file }) => [file]);
+  return sortedEntries(files).map(([file, content]) => ({
+    path: file,
+    labels: labels.get(file)?.map(({ id }) => id) ?? [],
+    ...(content.length > MAX_SHOWN_BYTES || content.includes(0)
+      ? { text: null, digest: sha256(content) }
+      : { text: content.toString("utf8") }),
+  }));
+}
+
+/** A prompt may hold the whole crate, and most outputs are its files or the compiler quoting them. */
+function withoutSource(step: TimedStep): TimedStep {
+  if (step.kind === "prompt") return { ...step, text: "" };
+  return step.kind === "command" ? { ...step, output: "" } : step;
+}
+
+/** Writes attempts, and the sources that they were made on, one sample at a time. */
+export class AttemptWriter {
+  readonly findings: ListedFinding[] = [];
+  readonly damaged: string[] = [];
+  readonly #sources = new Set<string>();
+
+  constructor(
+    private readonly data: DataFiles,
+    private readonly showsSource: boolean,
+  ) {}
+
+  async writeRun(run: StudyRun, entries: readonly Entry[]): Promise<void> {
+    const store = new RunStore(run.folder);
+    const questions = storedQuestions(store);
+    for (const [split, own] of groupRows(entries, ({ split }) => [split])) {
+      const dataset = store.split(split);
+      const made = own.flatMap((entry) => entry.rows.map((row) => ({ entry, row })));
+      const bySample = groupRows(made, ({ row }) => [row.sample]);
+      const inView = new Set(own.flatMap(slotsOf).map(({ sample }) => sample));
+      for (const [position, sample] of dataset.samples.entries()) {
+        if (!inView.has(sample.id)) continue;
+        const files: Files = hasSource(dataset) ? (await dataset.load(sample)).files : new Map();
+        const name = sourceName(store.header.splits[split] ?? "", position);
+        if (this.showsSource && hasSource(dataset) && !this.#sources.has(name))
+          this.#sources.add(this.data.write(name, JSON.stringify(sourceFiles(sample, files))));
+        const explain = explainer(sample, files);
+        for (const { entry, row } of bySample.get(sample.id) ?? [])
+          this.#writeAttempt({ run, store, questions }, entry, row, explain);
+        // Nothing above waits, so Ctrl-C would otherwise go unheard until the end.
+        await setImmediate();
+      }
+    }
+  }
+
+  #writeAttempt(
+    { run, store, questions }: { run: StudyRun; store: RunStore; questions: string[] },
+    { id: entry, agent, model, split }: Entry,
+    { sample, epoch, judged }: AttemptRow,
+    explain: ReturnType<typeof explainer>,
+  ): void {
+    const noted = (error: InputError) => {
+      this.damaged.push(withinRun(run, error.message));
+      return this.damaged.at(-1);
+    };
+    const key: AttemptKey = { agent, model, split, sample, epoch };
+    const attempt = store.read(key);
+    if (!attempt || attempt instanceof InputError)
+      throw new InputError(`${store.fileOf("attempts", key)} changed while the site was written. Try again.`);
+    const trajectory = store.trajectory(key);
+    const steps = trajectory instanceof InputError ? [] : trajectory.steps;
+    const findings = findingsOf(store, key, steps, questions);
+    const verdicts = questions.flatMap((question): AttemptData["verdicts"] => {
+      const verdict = readVerdict(store, question, key, steps);
+      if (verdict instanceof InputError) noted(verdict);
+      if (!verdict || verdict instanceof InputError) return [];
+      const { judge, rubric, matches, step, reason } = verdict;
+      return [{ judge, rubric, matches, step, reason }];
+    });
+    const { answer, detail, usage, build_error } = attempt;
+    const protocols = PROTOCOLS.filter((protocol) => judged[protocol]);
+    const id = { entry, sample, epoch };
+    for (const finding of findings) this.findings.push({ ...id, ...finding });
+    this.data.addAttempt({
+      ...id,
+      detail,
+      buildError: this.showsSource ? build_error : build_error && "",
+      usage,
+      answer,
+      scorings: Object.fromEntries(protocols.map((protocol) => [protocol, explain(answer, protocol)])),
+      steps: this.showsSource ? steps : steps.map(withoutSource),
+      damage: trajectory instanceof InputError ? noted(trajectory) : undefined,
+      findings,
+      verdicts,
+    });
+  }
+}

@@ -1,0 +1,98 @@
+// What the site's files hold. The page imports this, so it must not reach Node's modules.
+import type { TimedStep, Usage } from "../../agents/trajectory.ts";
+import type { Protocol } from "../../dataset/sample.ts";
+import type { Reason } from "../../score/marks.ts";
+import type { Task } from "../../score/totals.ts";
+import type { ScanFinding } from "../scan/finding.ts";
+import type { Verdict } from "../scan/verdicts.ts";
+import type { PackedStudy } from "./pack.ts";
+
+export const DATA_FOLDER = "data";
+/** The function that each data file calls with its JSON. */
+export const RECEIVER = "mizanData";
+
+/** How much a site gives away. */
+export type Content = "all" | "no-source" | "scores-only";
+
+/** Said by the command and on every page. */
+export const PUBLISHING: Readonly<Record<Content, string>> = {
+  all: "Publishing this site publishes the samples, their mutants and their labels, which models can then be trained on. The flag --no-source leaves the code out, and --scores-only all that could quote it.",
+  "no-source":
+    "Source files, prompts and command outputs are left out. Publishing this site still publishes the labels, the signatures of named functions, and whatever code the agents quoted in their replies, commands and answers, mutants included. The flag --scores-only leaves those out too.",
+  "scores-only": "This site holds scores alone: no source, labelled line, answer or trajectory.",
+};
+
+/** All that the first page loads. */
+export interface SiteIndex {
+  readonly version: string;
+  readonly content: Content;
+  readonly study: PackedStudy;
+  /** Data files of `AttemptData[]`. */
+  readonly shards: readonly string[];
+  /** A data file of `ListedFinding[]`. */
+  readonly findings: { readonly file: string; readonly count: number };
+  /** Each file that could not be read, and why. */
+  readonly damaged: readonly string[];
+  /** What the page starts with, until the reader chooses otherwise. */
+  readonly defaults: { readonly protocol?: Protocol; readonly cutoff?: string };
+}
+
+export interface AttemptId {
+  /** The id of its entry. */
+  readonly entry: string;
+  readonly sample: string;
+  readonly epoch: number;
+}
+
+export const keyOfAttempt = ({ entry, sample, epoch }: AttemptId) => `${entry} ${epoch} ${sample}`;
+
+export interface ListedFinding extends AttemptId, ScanFinding {}
+
+/** The judge's marks that have one reason, file and label. An answer may name thousands of lines. */
+export interface MarkGroup {
+  readonly reason: Reason;
+  readonly file: string;
+  readonly values: readonly (string | number)[];
+  /** For functions: the line of each value's item, where it names one. */
+  readonly lines?: readonly (number | null)[];
+  /** The label's own text or number, and every line that it lies on. */
+  readonly label?: { readonly value: string | number; readonly lines: readonly number[] };
+}
+
+/** How one protocol reads and judges the answer. */
+export interface Scoring {
+  /** Why the answer is invalid. */
+  readonly problem?: string;
+  readonly saysVulnerable?: boolean;
+  readonly explanation?: string;
+  readonly marks: Readonly<Record<Task, readonly MarkGroup[]>>;
+}
+
+export interface AttemptData extends AttemptId {
+  readonly detail?: string;
+  readonly buildError?: string;
+  readonly usage: Usage;
+  readonly answer: string | null;
+  readonly scorings: Partial<Record<Protocol, Scoring>>;
+  readonly steps: readonly TimedStep[];
+  /** Why the trajectory cannot be shown. */
+  readonly damage?: string;
+  readonly findings: readonly ScanFinding[];
+  readonly verdicts: readonly Pick<Verdict, "judge" | "rubric" | "matches" | "step" | "reason">[];
+}
+
+export const MAX_SHOWN_BYTES = 16 * 2 ** 20;
+
+export interface SourceFile {
+  readonly path: string;
+  /** Null if it is binary, or over `MAX_SHOWN_BYTES`. */
+  readonly text: string | null;
+  /** Of a file with no text, so that a diff can tell whether it changed. */
+  readonly digest?: string;
+  /** The ids of its labels, which tell what a renamed file was. */
+  readonly labels: readonly string[];
+}
+
+/** The data file of a sample's `SourceFile[]`. Runs that showed the same split share it. */
+export const sourceName = (splitDigest: string, position: number) =>
+  `source-${splitDigest.replace(/\W/g, "").slice(0, 16)}-${position}`;

@@ -1,0 +1,65 @@
+import { readAnswer } from "../../dataset/answer.ts";
+import { itemTable } from "../../dataset/item-table.ts";
+import { anchorLabels, labelledTexts } from "../../dataset/labels.ts";
+import type { Protocol, Sample } from "../../dataset/sample.ts";
+import type { Files } from "../../platform/files.ts";
+import { itemFinder } from "../../rust/item-names.ts";
+import { marksOf } from "../../score/judge.ts";
+import type { Mark } from "../../score/marks.ts";
+import { groupRows, type Task } from "../../score/totals.ts";
+import type { MarkGroup, Scoring } from "./data.ts";
+
+/** Gives the judge's marks for an answer on one sample, with where in the source each lies. */
+export function explainer(
+  sample: Sample,
+  files: Files,
+): (text: string | null, protocol: Protocol) => Scoring {
+  const items = itemTable(sample, files);
+  const open = labelledTexts(files);
+  const { functions } = anchorLabels(sample, files, open);
+  const finders = new Map<string, ReturnType<typeof itemFinder>>();
+
+  const lineOfItem = (file: string, text: string) => {
+    const find = finders.get(file) ?? itemFinder(file, open(file).items);
+    finders.set(file, find);
+    const [item] = find(text);
+    return item ? open(file).lines.lineAt(item.keyword.start) : null;
+  };
+
+  const labelOf = (task: Task, { file, label }: Mark): MarkGroup["label"] => {
+    const labels = task === "line" ? sample.lines : functions;
+    const same = labels.filter((one) => one.id === label && one.file === file);
+    const [first] = same;
+    const lines = same.flatMap((one) => [
+      ...("line" in one ? [one.line] : []),
+      ...(one.spans ?? []).map(([line]) => line),
+    ]);
+    return first && { value: "line" in first ? first.line : first.signature, lines: [...new Set(lines)] };
+  };
+
+  const grouped = (task: Task, marks: readonly Mark[]) =>
+    [...groupRows(marks, ({ reason, file, label }) => [`${reason}\n${label}\n${file}`]).values()].map(
+      (same): MarkGroup => {
+        const { reason, file } = same[0] as Mark;
+        const label = labelOf(task, same[0] as Mark);
+        const values = same.map(({ value }) => value);
+        const locate = (value: string | number) => label?.lines[0] ?? lineOfItem(file, String(value));
+        return { reason, file, values, label, lines: task === "function" ? values.map(locate) : undefined };
+      },
+    );
+
+  return (text, protocol) => {
+    const { answer, problem } = text === null ? {} : readAnswer(text, protocol);
+    const marks = marksOf(sample, answer, protocol, items);
+    return {
+      problem,
+      saysVulnerable: answer?.is_vulnerable,
+      explanation: answer?.explanation,
+      marks: {
+        cwe: grouped("cwe", marks.cwe),
+        function: grouped("function", marks.function),
+        line: grouped("line", marks.line),
+      },
+    };
+  };
+}

@@ -1,0 +1,91 @@
+import path from "node:path";
+import { version } from "../../platform/version.ts";
+import type { Entry, Study, StudyRun } from "../entries.ts";
+import { entriesIn, type View } from "../view.ts";
+import { AttemptWriter, withinRun } from "./attempts.ts";
+import type { Content, SiteIndex } from "./data.ts";
+import { DataFiles } from "./data-files.ts";
+import { PAGE_FILE, putSite } from "./folder.ts";
+import { packStudy } from "./pack.ts";
+import { writePage } from "./page.ts";
+
+export interface SiteOptions {
+  /** By default, all. */
+  readonly content?: Content;
+  /** What it leaves out is not in the site's files. Its protocol is the one that the pages start with. */
+  readonly view?: View;
+  /** The day at which the page by date starts, as YYYY-MM-DD. */
+  readonly cutoff?: string;
+}
+
+export interface Site {
+  readonly site: string;
+  /** The file to open. */
+  readonly index: string;
+  readonly content: Content;
+  readonly attempts: number;
+  /** Each record of an attempt that could not be read, and why. It is in no figure. */
+  readonly damaged: readonly string[];
+  /** The same for trajectories and verdicts. Their attempts are scored and shown. */
+  readonly unreadable: readonly string[];
+}
+
+/** Without the folders of this machine, and without seeds, from which anyone could make the mutants again. */
+function forPublishing(runs: readonly StudyRun[], entries: readonly Entry[], content: Content): Study {
+  const seeds = [...new Set(entries.map(({ seed }) => seed))];
+  const cleaned = (run: StudyRun, entry: Entry): Entry => ({
+    ...entry,
+    seed: seeds.indexOf(entry.seed),
+    gaps: entry.gaps.map((gap) => {
+      // The reason for a fault may be the compiler quoting the sample.
+      const isShown = gap.why === "damaged" || content === "all";
+      return { ...gap, reason: gap.reason && isShown ? withinRun(run, gap.reason) : null };
+    }),
+  });
+  return {
+    runs: runs.map((run) => ({ ...run, folder: run.name, promptName: path.basename(run.promptName) })),
+    entries: runs.flatMap((run) =>
+      entries.filter((entry) => entry.run === run.name).map((entry) => cleaned(run, entry)),
+    ),
+  };
+}
+
+/** Writes a static site that works from the folder itself, and under any path of any host. */
+export function writeSite(whole: Study, folder: string, options: SiteOptions = {}): Promise<Site> {
+  const { content = "all", view = {}, cutoff } = options;
+  const entries = entriesIn(whole, view);
+  const made = entries.filter(({ isBaseline }) => !isBaseline);
+  const study = forPublishing(whole.runs, entries, content);
+  return putSite(folder, async (draft) => {
+    const data = new DataFiles(draft);
+    const writer = new AttemptWriter(data, content === "all");
+    for (const run of content === "scores-only" ? [] : whole.runs)
+      await writer.writeRun(
+        run,
+        made.filter((entry) => entry.run === run.name),
+      );
+    data.closeShard();
+    const { findings } = writer;
+    const unread = study.entries.flatMap(({ gaps }) => gaps.filter(({ why }) => why === "damaged"));
+    const damaged = unread.flatMap(({ reason }) => reason ?? []);
+    const index: SiteIndex = {
+      version: version(),
+      content,
+      study: packStudy(study, data.shardOf),
+      shards: data.shards,
+      findings: { file: data.add("findings", JSON.stringify(findings)), count: findings.length },
+      damaged: [...damaged, ...writer.damaged],
+      defaults: { protocol: view.protocol, cutoff },
+    };
+    writePage(draft, data.add("index", JSON.stringify(index)));
+    const attempts = made.reduce((count, { rows }) => count + rows.length, 0);
+    return {
+      site: folder,
+      index: path.join(folder, PAGE_FILE),
+      content,
+      attempts,
+      damaged,
+      unreadable: writer.damaged,
+    };
+  });
+}

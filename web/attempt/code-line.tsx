@@ -1,0 +1,53 @@
+import type { ComponentChildren } from "preact";
+import type { ThemedToken } from "shiki/core";
+import { printable } from "../../src/platform/printable.ts";
+import { whole } from "../format.ts";
+import type { LineMarks } from "./reasons.ts";
+
+const LONGEST_SHOWN = 5000;
+
+/** As rustc counts them: only a line feed ends a line, and a last one starts no other. */
+export function linesOf(text: string): string[] {
+  return text === ""
+    ? []
+    : text
+        .replace(/^\ufeff/, "")
+        .replace(/\r?\n$/, "")
+        .split(/\r?\n/);
+}
+
+interface Props {
+  readonly text: string;
+  readonly tokens: readonly ThemedToken[] | undefined;
+  readonly marks: LineMarks | undefined;
+  readonly class: string;
+  /** What stands before the code. */
+  readonly children: ComponentChildren;
+}
+
+export function CodeLine({ text, tokens, marks = {}, class: name, children }: Props) {
+  const cut = text.length - LONGEST_SHOWN;
+  return (
+    <div class={`row ${name}`}>
+      {children}
+      <code>
+        {tokens && cut <= 0
+          ? tokens.map(({ content, color, offset }) => (
+              <span key={offset} style={{ color }}>
+                {printable(content)}
+              </span>
+            ))
+          : printable(text.slice(0, LONGEST_SHOWN))}
+        {cut > 0 && <small> … and {whole(cut)} more characters</small>}
+      </code>
+      <span class="badges">
+        {Object.entries(marks).map(([task, { effect, why }]) => (
+          <span key={task} class={`badge ${effect.style}`} title={why}>
+            {effect.sign} {task === "function" && "fn "}
+            {effect.name}
+          </span>
+        ))}
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,121 @@
+import { useEffect, useMemo } from "preact/hooks";
+import type { Protocol } from "../../src/dataset/sample.ts";
+import { printable } from "../../src/platform/printable.ts";
+import { type AttemptRow, canScore, type Entry, type Gap } from "../../src/report/entries.ts";
+import { settingOf } from "../../src/report/groups.ts";
+import { type AttemptData, keyOfAttempt } from "../../src/report/site/data.ts";
+import { useData } from "../load.ts";
+import { Notice, Waiting } from "../parts/notice.tsx";
+import { patternOf } from "../search.ts";
+import type { PageProps } from "../site.ts";
+import { CodePane } from "./code-pane.tsx";
+import { Heading, Tiles } from "./summary.tsx";
+import { Trajectory } from "./trajectory.tsx";
+import { Why } from "./why.tsx";
+
+interface Found {
+  readonly entry: Entry;
+  readonly slot: AttemptRow | Gap;
+}
+
+function findAttempt({ site, route: { params } }: PageProps): Found | undefined {
+  const [sample, epoch] = [params.get("sample"), Number(params.get("epoch") ?? 1)];
+  return site.study.entries
+    .filter(({ isBaseline, run }) => !isBaseline && run === (params.get("run") ?? run))
+    .filter((entry) =>
+      (["agent", "model", "split"] as const).every((name) => entry[name] === params.get(name)),
+    )
+    .flatMap((entry) => {
+      const slot = [...entry.rows, ...entry.gaps].find((one) => one.sample === sample && one.epoch === epoch);
+      return slot ? { entry, slot } : [];
+    })[0];
+}
+
+const GAPS: Readonly<Record<Gap["why"], string>> = {
+  "not made": "This attempt has not been made, so it is in no figure.",
+  "harness fault": "The harness failed on this attempt, so it is in no figure.",
+  damaged: "This attempt's file is damaged, so it is in no figure.",
+};
+
+function Attempt({
+  entry,
+  slot,
+  id,
+  protocol,
+  ...props
+}: PageProps & Found & { id: string; protocol: Protocol }) {
+  const { site, route } = props;
+  const { content, shards } = site.index;
+  const shard = shards[site.shards.get(id) ?? -1];
+  const { data, problem } = useData<AttemptData[]>(shard);
+  const attempt = data?.find((one) => keyOfAttempt(one) === id);
+  const scoring = attempt?.scorings[protocol];
+  const judged = useMemo(
+    () => scoring && { scoring, protocol, isVulnerable: slot.vulnerable },
+    [scoring, protocol, slot],
+  );
+  const pattern = patternOf(route.params.get("q"));
+  const hasCode = content === "all" && entry.hasSource;
+  return (
+    <>
+      {"why" in slot ? (
+        <Notice kind="warning">
+          {GAPS[slot.why]} The command that started the run makes it. {printable(slot.reason ?? "")}
+        </Notice>
+      ) : (
+        <Tiles row={slot} protocol={protocol} />
+      )}
+      {attempt?.detail && <Notice>{printable(attempt.detail)}</Notice>}
+      {attempt?.buildError !== undefined && (
+        <Notice kind="warning">The sample did not build. {printable(attempt.buildError)}</Notice>
+      )}
+      {!entry.hasSource && (
+        <Notice>
+          This run was imported without its source, so there is no code to show and only the paper protocol
+          can score it. The flag --dataset of mizan import adds the source.
+        </Notice>
+      )}
+      {entry.hasSource && content !== "all" && (
+        <Notice>
+          This site was written without{" "}
+          {content === "no-source" ? "sources" : "sources, answers and trajectories"}.
+        </Notice>
+      )}
+      {shard && !data ? (
+        <Waiting problem={problem} />
+      ) : (
+        <div class={hasCode && attempt ? "columns" : "column"}>
+          {attempt && judged && (
+            <Why attempt={attempt} judged={judged} route={hasCode ? route : undefined} pattern={pattern} />
+          )}
+          {hasCode && <CodePane {...props} entry={entry} slot={slot} judged={judged} />}
+          {attempt && (
+            <Trajectory attempt={attempt} route={route} pattern={pattern} isWhole={content === "all"} />
+          )}
+        </div>
+      )}
+    </>
+  );
+}
+
+export function AttemptPage(props: PageProps) {
+  const found = findAttempt(props);
+  const title = found ? `${found.entry.name} on ${found.slot.sample}` : "No such attempt";
+  useEffect(() => {
+    document.title = `${title} · mizan`;
+  }, [title]);
+  if (!found)
+    return (
+      <Notice kind="error">This site has no such attempt. The page Attempts lists those that it has.</Notice>
+    );
+  const { entry, slot } = found;
+  const id = keyOfAttempt({ entry: entry.id, ...slot });
+  const wanted = settingOf(entry, props.view).scoredUnder;
+  const protocol = canScore(entry, wanted) ? wanted : "paper";
+  return (
+    <>
+      <Heading {...props} {...found} protocol={protocol} />
+      <Attempt key={id} id={id} {...props} {...found} protocol={protocol} />
+    </>
+  );
+}

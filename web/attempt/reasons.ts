@@ -1,0 +1,99 @@
+import type { Protocol } from "../../src/dataset/sample.ts";
+import type { MarkGroup, Scoring } from "../../src/report/site/data.ts";
+import { COUNTED_AS, type Reason } from "../../src/score/marks.ts";
+import type { Task } from "../../src/score/totals.ts";
+
+export const TITLES: Readonly<Record<Task, string>> = { cwe: "CWEs", function: "Functions", line: "Lines" };
+
+/** In the order in which they are listed, and in which one wins a line that has several. */
+export const EFFECTS = [
+  { count: "tp", style: "hit", sign: "✓", name: "hit" },
+  { count: "fn", style: "miss", sign: "○", name: "miss" },
+  { count: "fp", style: "alarm", sign: "✗", name: "false alarm" },
+  { count: null, style: "neutral", sign: "–", name: "not counted" },
+] as const;
+export type Effect = (typeof EFFECTS)[number];
+
+export const effectOf = (reason: Reason) =>
+  EFFECTS.find(({ count }) => count === COUNTED_AS[reason]) as Effect;
+
+export function inOrder(groups: readonly MarkGroup[]): MarkGroup[] {
+  const place = ({ reason }: MarkGroup) => EFFECTS.indexOf(effectOf(reason));
+  return groups.toSorted((a, b) => place(a) - place(b));
+}
+
+export interface Judged {
+  readonly scoring: Scoring;
+  readonly protocol: Protocol;
+  readonly isVulnerable: boolean;
+}
+
+const EXACT = {
+  cwe: "It is one of the sample's CWEs.",
+  function: "The label has this text.",
+  line: "This line is labelled.",
+};
+const UNLABELLED: Readonly<Record<Protocol, Record<Task, string>>> = {
+  blind: {
+    cwe: "Not among the sample's CWEs.",
+    function: "Names no labelled item.",
+    line: "No label lies here.",
+  },
+  paper: {
+    cwe: "No CWE of the sample has exactly this text.",
+    function: "No label of this file has exactly this text.",
+    line: "No label of this file has exactly this number.",
+  },
+};
+
+/** Puts the judge's reason into words. It decides nothing. */
+export function sentenceFor(
+  task: Task,
+  { reason, label }: MarkGroup,
+  { scoring, protocol, isVulnerable }: Judged,
+): string {
+  switch (reason) {
+    case "exact":
+      return EXACT[task];
+    case "same-tokens":
+      return `Part of labelled line ${label?.value} lies here.`;
+    case "same-item":
+      return `It names the same item as the label: ${label?.value}`;
+    case "unlabelled":
+      return isVulnerable ? UNLABELLED[protocol][task] : "The sample is patched, so it has no labels.";
+    case "unnamed":
+      if (scoring.saysVulnerable === undefined)
+        return "Labelled, and without a valid answer every label is missed.";
+      return scoring.saysVulnerable
+        ? "Labelled, and nothing in the answer matches it."
+        : "Labelled, but the verdict was “not vulnerable”.";
+    case "repeat":
+      return `The same ${task === "line" ? "label" : "item"} has been counted once already.`;
+    case "dropped":
+      return "Dropped, because it stands beside a “not vulnerable” verdict.";
+    case "uncounted":
+      return "Labelled, but under this protocol a missing or invalid answer adds no counts.";
+  }
+}
+
+/** What is marked on one line of source: the line itself, and the item that starts on it. */
+export type LineMarks = Partial<
+  Record<"line" | "function", { readonly effect: Effect; readonly why: string }>
+>;
+export type FileMarks = ReadonlyMap<number, LineMarks>;
+
+/** By file. Files with hits come first, then those with misses. */
+export function marksByFile(judged: Judged | undefined): ReadonlyMap<string, FileMarks> {
+  const files = new Map<string, Map<number, LineMarks>>();
+  if (!judged) return files;
+  for (const task of ["line", "function"] as const) {
+    for (const group of inOrder(judged.scoring.marks[task])) {
+      const lines = files.get(group.file) ?? new Map<number, LineMarks>();
+      files.set(group.file, lines);
+      const mark = { effect: effectOf(group.reason), why: sentenceFor(task, group, judged) };
+      for (const line of group.lines ?? group.values)
+        if (typeof line === "number") lines.set(line, { [task]: mark, ...lines.get(line) });
+    }
+  }
+  return files;
+}

@@ -1,0 +1,126 @@
+import type { ComponentChildren } from "preact";
+import { PROTOCOLS, type Protocol } from "../../src/dataset/sample.ts";
+import { printable } from "../../src/platform/printable.ts";
+import { type AttemptRow, canScore, type Entry, type Slot, slotsOf } from "../../src/report/entries.ts";
+import { formatCount } from "../../src/report/print/amounts.ts";
+import { TASKS } from "../../src/score/totals.ts";
+import { dollars, duration, whole } from "../format.ts";
+import { plain, Segments, Select } from "../parts/controls.tsx";
+import { attemptLink, type PageProps } from "../site.ts";
+import { EFFECTS, TITLES } from "./reasons.ts";
+
+type Props = PageProps & { readonly entry: Entry; readonly slot: Slot; readonly protocol: Protocol };
+
+/** Names the attempt, and leads to the others on its sample. */
+export function Heading({ site, view, entry, slot, protocol }: Props) {
+  const { sample, epoch } = slot;
+  const link = (to: Entry, changes = {}) =>
+    attemptLink(site, { entry: to.id, sample, epoch: Math.min(epoch, to.epochs), ...changes }, view);
+  const others = site.study.entries.filter(
+    (other) =>
+      !other.isBaseline &&
+      other.dataset === entry.dataset &&
+      slotsOf(other).some((one) => one.sample === sample),
+  );
+  const jump = (label: string, options: [link: string, text: string][]) =>
+    options.length > 1 && (
+      <Select label={label} value={link(entry)} options={options} onPick={(to) => location.assign(to)} />
+    );
+  const hasTwin = slotsOf(entry).some((one) => one.sample === slot.twin);
+  return (
+    <header class="attempt">
+      <div>
+        <h1>
+          {printable(entry.name)} <span>on</span> {sample}
+        </h1>
+        <p>
+          {slot.vulnerable ? "Vulnerable" : "Patched"} sample of {slot.crate} · {slot.cases.join(", ")} ·{" "}
+          {slot.level} level · {entry.split} split
+          {slot.date && ` · disclosed ${slot.date}`}
+          {hasTwin && (
+            <>
+              {" "}
+              ·{" "}
+              <a href={link(entry, { sample: slot.twin })}>
+                its {slot.vulnerable ? "patched" : "vulnerable"} twin
+              </a>
+            </>
+          )}
+        </p>
+      </div>
+      <div class="toolbar">
+        {jump(
+          "Agent",
+          others.filter(({ split }) => split === entry.split).map((other) => [link(other), other.name]),
+        )}
+        {jump(
+          "Split",
+          others.filter(({ name }) => name === entry.name).map((other) => [link(other), other.split]),
+        )}
+        {jump(
+          "Epoch",
+          Array.from({ length: entry.epochs }, (_, at) => [link(entry, { epoch: at + 1 }), String(at + 1)]),
+        )}
+        <Segments
+          label="Scored under"
+          name="protocol"
+          value={protocol}
+          options={plain(PROTOCOLS.filter((one) => canScore(entry, one)))}
+        />
+      </div>
+    </header>
+  );
+}
+
+function Tile({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <div class="card">
+      <dt>{title}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}
+
+export function Tiles({ row, protocol }: { row: AttemptRow; protocol: Protocol }) {
+  const judgement = row.judged[protocol];
+  if (!judgement) return null;
+  const { valid, correct } = judgement;
+  const tokens = row.tokensIn + row.tokensOut;
+  return (
+    <dl class="tiles">
+      <Tile title="Verdict">
+        <strong class={correct ? "hit" : "alarm"}>{correct ? "✓ right" : "✗ wrong"}</strong>
+        <small>
+          {valid ? `said ${correct === row.vulnerable ? "vulnerable" : "not vulnerable"}` : "no valid answer"}
+        </small>
+      </Tile>
+      {TASKS.map((task) => (
+        <Tile key={task} title={TITLES[task]}>
+          {EFFECTS.map(
+            ({ count, style, name }) =>
+              count && (
+                <span key={count} class="tally">
+                  <strong class={judgement[task][count] > 0 ? style : "none"}>
+                    {whole(judgement[task][count])}
+                  </strong>{" "}
+                  <small>{name}</small>
+                </span>
+              ),
+          )}
+        </Tile>
+      ))}
+      <Tile title="Outcome">
+        <strong>{row.outcome}</strong>
+        <small>
+          {[
+            duration(row.durationMs),
+            tokens > 0 && `${formatCount(tokens)} tokens`,
+            row.cost !== 0 && (row.cost === null ? "cost unknown" : dollars(row.cost)),
+          ]
+            .filter(Boolean)
+            .join(" · ")}
+        </small>
+      </Tile>
+    </dl>
+  );
+}

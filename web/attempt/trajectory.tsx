@@ -1,0 +1,175 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { TimedStep } from "../../src/agents/trajectory.ts";
+import { printable } from "../../src/platform/printable.ts";
+import { counted } from "../../src/report/groups.ts";
+import { formatCount } from "../../src/report/print/amounts.ts";
+import type { AttemptData } from "../../src/report/site/data.ts";
+import { dollars, duration } from "../format.ts";
+import { FindingTitle } from "../parts/finding.tsx";
+import { Notice } from "../parts/notice.tsx";
+import { Fold, LongText } from "../parts/text.tsx";
+import { linkTo, type Route } from "../route.ts";
+import { callsNotRun } from "../search.ts";
+import { linesOf } from "./code-line.tsx";
+
+interface Reading {
+  readonly attempt: AttemptData;
+  readonly route: Route;
+  readonly pattern?: RegExp;
+  /** False if the site has no prompts and no outputs. */
+  readonly isWhole: boolean;
+}
+
+function titleOf(step: TimedStep): string {
+  if (step.kind === "prompt")
+    return { system: "System prompt", user: "Prompt", assistant: "Given as the model's words" }[step.role];
+  return { reply: "Model", command: "Command", retry: "Request retried", refused: "Request refused" }[
+    step.kind
+  ];
+}
+
+function factsOf(step: TimedStep): (string | false)[] {
+  if (step.kind === "command")
+    return [
+      !!step.exitCode && `exit ${step.exitCode}`,
+      step.durationMs > 0 && `took ${duration(step.durationMs)}`,
+    ];
+  if (step.kind === "retry") return [`waited ${duration(step.waitMs)}`];
+  if (step.kind !== "reply") return [];
+  const { input, output, reasoning } = step.usage;
+  return [
+    input + output > 0 &&
+      `${formatCount(input)} tokens in, ${formatCount(output)} out${reasoning > 0 ? ` (${formatCount(reasoning)} reasoning)` : ""}`,
+    !!step.cost && dollars(step.cost),
+    !/^(stop|tool.?calls?|)$/.test(step.finish) && `ended with ${step.finish}`,
+  ];
+}
+
+function StepBody({
+  step,
+  at,
+  isOpen,
+  isTarget,
+  attempt,
+  pattern,
+  isWhole,
+}: Reading & { step: TimedStep; at: number; isOpen: boolean; isTarget: boolean }) {
+  const folded = (what: string, text: string) => {
+    if (!isWhole) return <small>The {what.toLowerCase()} is left out of this site.</small>;
+    if (text === "") return <small>No {what.toLowerCase()}.</small>;
+    return (
+      <Fold
+        summary={`${what}, ${counted(linesOf(text).length, "line")}`}
+        isOpen={isOpen || (isTarget && (pattern?.test(text) ?? false))}
+      >
+        <LongText class="output" text={text} pattern={pattern} />
+      </Fold>
+    );
+  };
+  if (step.kind === "prompt") return folded("Text", step.text);
+  if (step.kind === "command")
+    return (
+      <>
+        <LongText class="command" text={step.command} pattern={pattern} />
+        {folded("Output", step.output)}
+      </>
+    );
+  if (step.kind !== "reply") return <LongText class="prose" text={step.reason} pattern={pattern} />;
+  return (
+    <>
+      {step.reasoning && (
+        <Fold summary="Reasoning" isOpen>
+          <LongText class="quote" text={step.reasoning} pattern={pattern} />
+        </Fold>
+      )}
+      {step.text && <LongText class="prose" text={step.text} pattern={pattern} />}
+      {callsNotRun(attempt.steps, at).map((call, place) => (
+        <div key={place}>
+          <small>A call with no recorded result:</small>
+          <LongText class="output" text={call} pattern={pattern} />
+        </div>
+      ))}
+    </>
+  );
+}
+
+function Message(props: Reading & { step: TimedStep; at: number; isOpen: boolean }) {
+  const { step, at, attempt, route } = props;
+  const isTarget = route.params.get("message") === String(at + 1);
+  const item = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (!isTarget) return;
+    item.current?.focus({ preventScroll: true });
+    (item.current?.querySelector("mark") ?? item.current)?.scrollIntoView({ block: "center" });
+  }, [isTarget]);
+  return (
+    <li class={`message ${step.kind}`} aria-current={isTarget ? "true" : undefined} tabIndex={-1} ref={item}>
+      <a class="number" href={linkTo(route, { message: at + 1 })} aria-label={`Message ${at + 1}`}>
+        {at + 1}
+      </a>
+      <div>
+        <div class="heading">
+          <h3>{titleOf(step)}</h3>
+          <small>
+            {[...factsOf(step), step.atMs > 0 && `at ${duration(step.atMs)}`].filter(Boolean).join(" · ")}
+          </small>
+        </div>
+        {attempt.findings
+          .filter((finding) => finding.step === at)
+          .map((finding, place) => (
+            <p class="finding" key={place}>
+              <FindingTitle finding={finding} />
+              {finding.kind === "judge" && <small>{printable(finding.excerpt)}</small>}
+            </p>
+          ))}
+        <StepBody {...props} isTarget={isTarget} />
+      </div>
+    </li>
+  );
+}
+
+export function Trajectory(props: Reading) {
+  const {
+    attempt: { steps, damage, findings, verdicts },
+    route,
+    isWhole,
+  } = props;
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <section class="card trajectory">
+      <header>
+        <h2>
+          Trajectory <small>{counted(steps.length, "message")}</small>
+        </h2>
+        {isWhole && steps.length > 0 && (
+          <button type="button" onClick={() => setOpen(!isOpen)}>
+            {isOpen ? "Fold all" : "Unfold all"}
+          </button>
+        )}
+      </header>
+      {damage && <Notice kind="warning">The trajectory cannot be shown: {printable(damage)}</Notice>}
+      {!damage && steps.length === 0 && <Notice>This agent recorded no messages.</Notice>}
+      <ul class="findings">
+        {findings.map((finding, at) => (
+          <li key={at}>
+            <FindingTitle finding={finding} />{" "}
+            <a href={linkTo(route, { message: finding.step + 1 })}>message {finding.step + 1}</a>
+          </li>
+        ))}
+        {verdicts
+          .filter(({ matches }) => !matches)
+          .map(({ judge, rubric, reason }, at) => (
+            <li key={`no ${at}`}>
+              <strong>A judge said no:</strong> {printable(rubric)}{" "}
+              <small>{printable(`${judge}: ${reason}`)}</small>
+            </li>
+          ))}
+      </ul>
+      <ol>
+        {steps.map((step, at) => (
+          <Message key={at} {...props} step={step} at={at} isOpen={isOpen} />
+        ))}
+      </ol>
+    </section>
+  );
+}

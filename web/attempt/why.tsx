@@ -1,0 +1,102 @@
+import { printable } from "../../src/platform/printable.ts";
+import type { AttemptData, MarkGroup } from "../../src/report/site/data.ts";
+import { TASKS, type Task } from "../../src/score/totals.ts";
+import { Some, useSome } from "../parts/some.tsx";
+import { Fold, LongText } from "../parts/text.tsx";
+import { linkTo, type Route } from "../route.ts";
+import { effectOf, inOrder, type Judged, sentenceFor, TITLES } from "./reasons.ts";
+
+interface Named {
+  readonly text: string;
+  readonly line?: number | null;
+}
+
+/** Lines that follow each other become one range. */
+function runsOf(lines: readonly number[]): Named[] {
+  const runs: [number, number][] = [];
+  for (const line of lines.toSorted((a, b) => a - b)) {
+    const last = runs.at(-1);
+    if (last?.[1] === line - 1) last[1] = line;
+    else runs.push([line, line]);
+  }
+  return runs.map(([first, last]) => ({
+    text: first === last ? String(first) : `${first}–${last}`,
+    line: first,
+  }));
+}
+
+interface Context {
+  readonly judged: Judged;
+  /** Absent when the site has no source to link to. */
+  readonly route?: Route;
+}
+
+function Group({ task, group, judged, route }: Context & { task: Task; group: MarkGroup }) {
+  const { style, sign, name } = effectOf(group.reason);
+  const named: Named[] =
+    task === "line"
+      ? runsOf(group.values.map(Number))
+      : group.values.map((value, at) => ({ text: String(value), line: group.lines?.[at] }));
+  const [shown, more] = useSome(named, task === "function" ? 3 : 12);
+  return (
+    <li>
+      <span class={`badge ${style}`}>
+        {sign} {name}
+        {group.values.length > 1 && ` ×${group.values.length}`}
+      </span>
+      <div>
+        <div class={`values ${task}`}>
+          {group.file && <span class="file">{printable(group.file)}</span>}
+          {shown.map(({ text, line }) =>
+            route && typeof line === "number" ? (
+              <a
+                key={text}
+                href={linkTo(route, { show: undefined, message: undefined, file: group.file, line })}
+              >
+                {printable(text)}
+              </a>
+            ) : (
+              <span key={text}>
+                {printable(text)}
+                {route && line === null && <small> (no single item of the file)</small>}
+              </span>
+            ),
+          )}
+          {more}
+        </div>
+        <small>{printable(sentenceFor(task, group, judged))}</small>
+      </div>
+    </li>
+  );
+}
+
+export function Why({ attempt, pattern, ...context }: Context & { attempt: AttemptData; pattern?: RegExp }) {
+  const { scoring, protocol } = context.judged;
+  const tasks = TASKS.toReversed().filter((task) => scoring.marks[task].length > 0);
+  const isSought =
+    pattern !== undefined && !context.route?.params.has("message") && pattern.test(attempt.answer ?? "");
+  return (
+    <section class="card why">
+      <header>
+        <h2>The answer, under the {protocol} protocol</h2>
+      </header>
+      {attempt.answer === null && <p>No answer could be read.</p>}
+      {scoring.problem && <p>It is invalid: {printable(scoring.problem)}</p>}
+      {scoring.explanation && <LongText class="quote" text={scoring.explanation} pattern={pattern} />}
+      {tasks.length === 0 && <p>There is no label and no finding, so only the verdict counts.</p>}
+      {tasks.map((task) => (
+        <div key={task}>
+          <h3>{TITLES[task]}</h3>
+          <Some key={protocol} items={inOrder(scoring.marks[task])} first={5} class="marks">
+            {(group) => <Group task={task} group={group} {...context} />}
+          </Some>
+        </div>
+      ))}
+      {attempt.answer !== null && (
+        <Fold summary="results.json, as written" isOpen={isSought}>
+          <LongText class="output" text={attempt.answer} pattern={pattern} />
+        </Fold>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,87 @@
+import type { SplitTable } from "../../src/report/by-split.ts";
+import { counted } from "../../src/report/groups.ts";
+import { labelOf, NOTHING, percent, points as signed, signedRange } from "../../src/report/print/cells.ts";
+import { FIGURE_NAMES } from "../../src/report/summary.ts";
+import type { Figure } from "../../src/score/totals.ts";
+import { Name, Table } from "../parts/table.tsx";
+import { Fold } from "../parts/text.tsx";
+import { Ranges } from "./ranges.tsx";
+
+function Numbers({ table, figure }: { table: SplitTable; figure: Figure }) {
+  return (
+    <Table label={`${FIGURE_NAMES[figure]} by split`}>
+      <thead>
+        <tr>
+          {["Agent", "vanilla", ...table.splits].map((title) => (
+            <th key={title} scope="col">
+              {title}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {table.rows.map(({ entry, finished, vanilla, changes }) => (
+          <tr key={entry.id}>
+            <th scope="row">
+              <Name entry={entry} finished={finished} />
+            </th>
+            <td>{percent(vanilla.figures[figure].value)}</td>
+            {table.splits.map((split) => {
+              const change = changes.find((one) => one.split === split);
+              if (!change) return <td key={split}>{NOTHING}</td>;
+              const { first, second, difference, interval, verdict } = change.figures[figure];
+              return (
+                <td key={split}>
+                  {percent(second)}
+                  <small>
+                    {signed(difference)} {signedRange(interval)}
+                  </small>
+                  <small>{change.finished ? verdict : "unfinished"}</small>
+                  {change.onlyFirst > 0 && (
+                    <small>
+                      from {percent(first)}, on {counted(change.samples, "sample")}
+                    </small>
+                  )}
+                </td>
+              );
+            })}
+          </tr>
+        ))}
+        <tr>
+          <th scope="row">Mean change</th>
+          <td />
+          {table.means.map(({ split, figures, intervals, entrants }) => (
+            <td key={split}>
+              {signed(figures[figure])}
+              <small>{signedRange(intervals[figure])}</small>
+              <small>of {counted(entrants, "agent")}</small>
+            </td>
+          ))}
+        </tr>
+      </tbody>
+    </Table>
+  );
+}
+
+export function SplitChart({ table, figure }: { table: SplitTable; figure: Figure }) {
+  const groups = table.rows.map(({ entry, finished, vanilla, changes }) => ({
+    name: `${labelOf(entry, finished && changes.every((change) => change.finished))}, from ${percent(vanilla.figures[figure].value)}`,
+    points: changes.map(({ split, figures }) => {
+      const { difference, interval, verdict } = figures[figure];
+      return {
+        series: split,
+        value: difference,
+        interval,
+        isUnsure: verdict !== "higher" && verdict !== "lower",
+      };
+    }),
+  }));
+  return (
+    <>
+      <Ranges label={`Change in ${FIGURE_NAMES[figure]} (points)`} groups={groups} isChange />
+      <Fold summary="As a table, with the mean change">
+        <Numbers table={table} figure={figure} />
+      </Fold>
+    </>
+  );
+}

@@ -1,0 +1,194 @@
+import { useMemo } from "preact/hooks";
+import { printable } from "../../src/platform/printable.ts";
+import { counted, settingOf } from "../../src/report/groups.ts";
+import { formatCount } from "../../src/report/print/amounts.ts";
+import { NOTHING } from "../../src/report/print/cells.ts";
+import { keyOfAttempt } from "../../src/report/site/data.ts";
+import type { View } from "../../src/report/view.ts";
+import { dollars, duration, whole } from "../format.ts";
+import { Select } from "../parts/controls.tsx";
+import { NothingInView, Notice } from "../parts/notice.tsx";
+import { Some, useSome } from "../parts/some.tsx";
+import { Table } from "../parts/table.tsx";
+import { Marked } from "../parts/text.tsx";
+import { change } from "../route.ts";
+import { attemptsIn, type Listed, PARTS, type Part, patternOf, useSearch } from "../search.ts";
+import { attemptLink, chosen, type PageProps } from "../site.ts";
+
+const judgementOf = ({ of, row }: Listed, view: View) => row.judged[settingOf(of, view).scoredUnder];
+
+const KINDS = new Map<string, (judgement: ReturnType<typeof judgementOf>) => boolean | undefined>([
+  ["right verdict", (own) => own?.correct],
+  ["wrong verdict", (own) => own?.valid && !own.correct],
+  ["found a line", (own) => own && own.line.tp > 0],
+  ["invalid", (own) => own && !own.valid],
+]);
+
+type Props = PageProps & { readonly attempts: readonly Listed[] };
+
+function Listing({ site, view, attempts }: Props) {
+  const [shown, more] = useSome(attempts, 50);
+  return (
+    <article class="card">
+      <header>
+        <h2>{counted(attempts.length, "attempt")}</h2>
+      </header>
+      <Table label="Attempts" class="listing">
+        <thead>
+          <tr>
+            {["Sample", "Agent", "Split", "Truth", "Verdict"].map((title) => (
+              <th key={title} scope="col" class="text">
+                {title}
+              </th>
+            ))}
+            {["Lines hit", "Missed", "False alarms", "Tokens", "Cost", "Time"].map((title) => (
+              <th key={title} scope="col">
+                {title}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {shown.map((attempt) => {
+            const { of, row } = attempt;
+            const own = judgementOf(attempt, view);
+            const tokens = row.tokensIn + row.tokensOut;
+            return (
+              <tr key={keyOfAttempt(attempt)}>
+                <th scope="row">
+                  <a href={attemptLink(site, attempt, view)}>
+                    {row.sample}
+                    {of.epochs > 1 && ` #${row.epoch}`}
+                  </a>{" "}
+                  <small>{row.crate}</small>
+                </th>
+                <td class="text">{printable(of.name)}</td>
+                <td class="text">{of.split}</td>
+                <td class="text">{row.vulnerable ? "vulnerable" : "patched"}</td>
+                <td class="text">
+                  {own?.valid && (
+                    <span class={own.correct ? "hit" : "alarm"}>{own.correct ? "✓ right" : "✗ wrong"} </span>
+                  )}
+                  {row.outcome !== "answered" ? (
+                    <span class="tag warning">{row.outcome}</span>
+                  ) : (
+                    own?.valid === false && <span class="tag warning">invalid</span>
+                  )}
+                </td>
+                {(["tp", "fn", "fp"] as const).map((count) => (
+                  <td key={count}>{own ? whole(own.line[count]) : NOTHING}</td>
+                ))}
+                <td>{tokens > 0 ? formatCount(tokens) : NOTHING}</td>
+                <td>{row.cost === 0 ? NOTHING : dollars(row.cost)}</td>
+                <td>{duration(row.durationMs)}</td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </Table>
+      {more}
+    </article>
+  );
+}
+
+function Hits({ site, view, attempts, query, part }: Props & { query: string; part: Part | undefined }) {
+  const { hits, searched, problems } = useSearch(site, attempts, query, part);
+  const isDone = searched === attempts.length;
+  const pattern = patternOf(query);
+  return (
+    <article class="card" aria-busy={!isDone}>
+      <header>
+        <h2 aria-live="polite">
+          {isDone ? `Found in ${whole(hits.length)} of ${counted(searched, "attempt")}` : "Searching…"}
+        </h2>
+        {!isDone && <progress value={searched} max={attempts.length} />}
+      </header>
+      {problems.slice(0, 3).map((problem) => (
+        <Notice key={problem} kind="error">
+          {problem}
+        </Notice>
+      ))}
+      <Some items={hits} first={30} class="results">
+        {(hit) => (
+          <li key={keyOfAttempt(hit)}>
+            <div>
+              <strong>{printable(hit.of.name)}</strong> on {hit.sample} ({hit.of.split})
+              {hit.of.epochs > 1 && `, epoch ${hit.epoch}`}
+              {hit.texts > hit.places.length && (
+                <small>
+                  {" "}
+                  · the first {hit.places.length} of {hit.texts} places
+                </small>
+              )}
+            </div>
+            {hit.places.map(({ part: own, step, excerpt }) => (
+              <div class="place" key={`${own} ${step} ${excerpt}`}>
+                <a href={attemptLink(site, { ...hit, step }, { ...view, q: query })}>
+                  {step === undefined ? "the answer" : `message ${step + 1}`}
+                </a>
+                <blockquote class={own === "words" ? undefined : "mono"}>
+                  <Marked text={excerpt} pattern={pattern} />
+                </blockquote>
+              </div>
+            ))}
+          </li>
+        )}
+      </Some>
+    </article>
+  );
+}
+
+export function AttemptsPage(props: PageProps) {
+  const { site, route, view } = props;
+  const canSearch = site.index.content !== "scores-only";
+  const query = (canSearch && route.params.get("q")?.trim()) || "";
+  const part = chosen(route, "in", Object.keys(PARTS) as Part[]);
+  const kind = chosen(route, "only", [...KINDS.keys()]) ?? "";
+  const attempts = useMemo(() => {
+    const fits = KINDS.get(kind);
+    return attemptsIn(site, view).filter((attempt) => !fits || fits(judgementOf(attempt, view)));
+  }, [site, view, kind]);
+  const search = (event: SubmitEvent) => {
+    event.preventDefault();
+    change({ q: String(new FormData(event.target as HTMLFormElement).get("q") ?? "") });
+  };
+  return (
+    <>
+      <form class="toolbar" onSubmit={search}>
+        {canSearch && (
+          <>
+            <label class="control grows">
+              <span class="label">Search the trajectories</span>
+              <input type="search" name="q" key={query} defaultValue={query} placeholder="use after free" />
+            </label>
+            <button type="submit" class="primary">
+              Search
+            </button>
+            <Select
+              label="In"
+              name="in"
+              value={part ?? ""}
+              options={[["", "all but prompts"], ...Object.entries(PARTS)]}
+            />
+          </>
+        )}
+        <Select
+          label="Result"
+          name="only"
+          value={kind}
+          options={[["", "any"], ...[...KINDS.keys()].map((name) => [name, name] as const)]}
+        />
+      </form>
+      {query && site.index.content === "no-source" && (
+        <Notice>Prompts and outputs are not in this site, so they are not searched.</Notice>
+      )}
+      {attempts.length === 0 && <NothingInView />}
+      {attempts.length > 0 &&
+        (query ? (
+          <Hits {...props} attempts={attempts} query={query} part={part} />
+        ) : (
+          <Listing {...props} attempts={attempts} />
+        ))}
+    </>
+  );
+}

@@ -1,0 +1,178 @@
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { LEVELS } from "../../src/dataset/sample.ts";
+import { byLevel } from "../../src/report/by-level.ts";
+import { bySplit } from "../../src/report/by-split.ts";
+import type { EntryHead } from "../../src/report/entries.ts";
+import { counted, describeScope, describeSetting } from "../../src/report/groups.ts";
+import { leaderboards } from "../../src/report/leaderboard.ts";
+import { labelOf } from "../../src/report/print/cells.ts";
+import { FIGURE_NAMES } from "../../src/report/summary.ts";
+import { FIGURES } from "../../src/score/totals.ts";
+import { CostChart, EXPENSES } from "../charts/cost.tsx";
+import { Ranges } from "../charts/ranges.tsx";
+import { SplitChart } from "../charts/splits.tsx";
+import { plain, Segments, Select } from "../parts/controls.tsx";
+import { Notes, NothingInView, Notice } from "../parts/notice.tsx";
+import { EstimateCell, Name, Table } from "../parts/table.tsx";
+import { Fold } from "../parts/text.tsx";
+import { chosen, type PageProps } from "../site.ts";
+
+const TASK_FIGURES = ["cvc_accuracy", "cwe_f1", "function_f1", "line_f1"] as const;
+const EXPENSE_NAMES = Object.keys(EXPENSES) as (keyof typeof EXPENSES)[];
+
+interface QuestionProps {
+  readonly title: string;
+  readonly about: string;
+  /** What is said in place of a chart when there is none. */
+  readonly needs?: string;
+  readonly charts: readonly (readonly [caption: string, chart: ComponentChildren])[];
+}
+
+function Question({ title, about, needs, charts }: QuestionProps) {
+  return (
+    <article class="card question">
+      <header>
+        <div>
+          <h2>{title}</h2>
+          <p>{about}</p>
+        </div>
+      </header>
+      {charts.length === 0 && <Notice>{needs}</Notice>}
+      {charts.map(([caption, chart], at) => (
+        <figure key={at}>
+          <figcaption>{caption}</figcaption>
+          {chart}
+        </figure>
+      ))}
+    </article>
+  );
+}
+
+export function ChartsPage({ site: { study }, route, view }: PageProps) {
+  const all = useMemo(
+    () => ({
+      boards: leaderboards(study, view),
+      levels: byLevel(study, view),
+      splits: bySplit(study, { ...view, splits: [] }),
+    }),
+    [study, view],
+  );
+  if (all.boards.length === 0) return <NothingInView />;
+  const withBaselines = route.params.get("baselines") === "shown";
+  const drawn = <T extends { entry: EntryHead }>(rows: readonly T[]) =>
+    rows.filter(({ entry }) => withBaselines || !entry.isBaseline);
+  const boards = all.boards.map((board) => ({ ...board, standings: drawn(board.standings) }));
+  const figure = chosen(route, "figure", FIGURES) ?? "line_f1";
+  const isSpent = (name: keyof typeof EXPENSES) =>
+    boards.some(({ standings }) => standings.some((one) => EXPENSES[name].of(one)));
+  const expense = chosen(route, "cost", EXPENSE_NAMES) ?? EXPENSE_NAMES.find(isSpent) ?? "dollars";
+
+  const detection = boards.map((board) => {
+    const groups = board.standings.map(({ entry, finished, figures }) => ({
+      name: labelOf(entry, finished),
+      points: TASK_FIGURES.map((one) => ({ series: FIGURE_NAMES[one], ...figures[one] })),
+      band: [figures.line_f1.value, figures.cvc_accuracy.value] as const,
+    }));
+    return [
+      describeScope(board),
+      <>
+        <Ranges label="Score (%)" groups={groups} />
+        <Notes notes={board.notes} />
+      </>,
+    ] as const;
+  });
+
+  const levels = all.levels.map((table) => {
+    const rows = drawn(table.rows);
+    const groups = rows.map(({ entry, finished, levels: own }) => ({
+      name: labelOf(entry, finished),
+      points: LEVELS.map((level) => ({ series: level, ...own[level].figures[figure] })),
+    }));
+    const chart = (
+      <>
+        <Ranges label={`${FIGURE_NAMES[figure]} (%)`} groups={groups} />
+        <Fold summary="As a table">
+          <Table label={`${FIGURE_NAMES[figure]} by level`}>
+            <thead>
+              <tr>
+                {["Agent", ...LEVELS].map((title) => (
+                  <th key={title} scope="col" class="text">
+                    {title}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {rows.map(({ entry, finished, levels: own }) => (
+                <tr key={entry.id}>
+                  <th scope="row">
+                    <Name entry={entry} finished={finished} />
+                  </th>
+                  {LEVELS.map((level) => (
+                    <EstimateCell key={level} estimate={own[level].figures[figure]} />
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          </Table>
+        </Fold>
+      </>
+    );
+    return [`${counted(table.cases.length, "case")}: ${describeScope(table)}`, chart] as const;
+  });
+
+  return (
+    <>
+      <div class="toolbar">
+        <Select
+          label="Figure"
+          name="figure"
+          value={figure}
+          options={FIGURES.map((one) => [one, FIGURE_NAMES[one]])}
+        />
+        <Segments label="Cost as" name="cost" value={expense} options={plain(EXPENSE_NAMES)} />
+        <Segments
+          label="Baselines"
+          name="baselines"
+          value={withBaselines ? "shown" : ""}
+          options={[
+            ["", "hidden"],
+            ["shown", "shown"],
+          ]}
+        />
+        <p>Lines are 95% intervals over crates.</p>
+      </div>
+      <div class="questions">
+        <Question
+          title="Can it locate what it detects?"
+          about="The shaded gap runs from line F1 to the accuracy of verdicts."
+          charts={detection}
+        />
+        <Question
+          title="Does less context help?"
+          about="By level, on the cases that have all three, whatever the filter on levels."
+          needs="No case in view has a sample at all three levels."
+          charts={levels}
+        />
+        <Question
+          title="Does it hold up under mutation?"
+          about="Every split against vanilla, on the samples that both have. A hollow mark cannot be told from no change."
+          needs="This needs one agent on vanilla and on another split, as from: mizan run --split vanilla,benign"
+          charts={all.splits.map((table) => [
+            describeSetting(table),
+            <SplitChart key={table.dataset} table={{ ...table, rows: drawn(table.rows) }} figure={figure} />,
+          ])}
+        />
+        <Question
+          title="What does a score cost?"
+          about="Higher and further left is better."
+          charts={boards.map((board) => [
+            describeScope(board),
+            <CostChart key={board.split} board={board} figure={figure} expense={EXPENSES[expense]} />,
+          ])}
+        />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,113 @@
+import { useMemo } from "preact/hooks";
+import { byCutoff, type CutoffTable } from "../../src/report/by-cutoff.ts";
+import { counted } from "../../src/report/groups.ts";
+import { FIGURE_NAMES, type Summary } from "../../src/report/summary.ts";
+import { groupRows } from "../../src/score/totals.ts";
+import { Day } from "../parts/controls.tsx";
+import { Notes, NothingInView, Notice } from "../parts/notice.tsx";
+import { EstimateCell, Name, ScopeHeading, Table } from "../parts/table.tsx";
+import { dayIn, type PageProps } from "../site.ts";
+
+const SHOWN = ["cvc_accuracy", "pair_accuracy", "function_f1", "line_f1"] as const;
+
+function Side({ summary }: { summary: Summary }) {
+  return (
+    <>
+      <td class="first">
+        {summary.attempts}
+        <small>{counted(summary.crates, "crate")}</small>
+      </td>
+      {SHOWN.map((figure) => (
+        <EstimateCell key={figure} estimate={summary.figures[figure]} />
+      ))}
+    </>
+  );
+}
+
+function Sides({ table }: { table: CutoffTable }) {
+  const sources = groupRows(table.rows, ({ labelSource }) => [
+    labelSource === null ? "All labels" : `Labels: ${labelSource}`,
+  ]);
+  const headings = ["Attempts", ...SHOWN.map((figure) => FIGURE_NAMES[figure])];
+  return (
+    <Table label={`The ${table.split} split by date`} class="dates">
+      <thead>
+        <tr>
+          <th scope="col" rowSpan={2}>
+            Agent
+          </th>
+          <th scope="colgroup" colSpan={headings.length} class="first text">
+            Disclosed up to {table.cutoff}
+          </th>
+          <th scope="colgroup" colSpan={headings.length} class="first text">
+            Disclosed after it
+          </th>
+        </tr>
+        <tr>
+          {[...headings, ...headings].map((heading, at) => (
+            <th key={at} scope="col" class={at % headings.length === 0 ? "first" : "text"}>
+              {heading}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      {[...sources].map(([source, rows]) => (
+        <tbody key={source}>
+          <tr class="part">
+            <th scope="rowgroup" colSpan={1 + 2 * headings.length}>
+              {source}
+            </th>
+          </tr>
+          {rows.map(({ entry, finished, before, after }) => (
+            <tr key={entry.id} class={entry.isBaseline ? "baseline" : undefined}>
+              <th scope="row">
+                <Name entry={entry} finished={finished} />
+              </th>
+              <Side summary={before} />
+              <Side summary={after} />
+            </tr>
+          ))}
+        </tbody>
+      ))}
+    </Table>
+  );
+}
+
+export function DatesPage({ site, route, view }: PageProps) {
+  const cutoff = dayIn(route, "cutoff") ?? site.index.defaults.cutoff;
+  const tables = useMemo(() => (cutoff ? byCutoff(site.study, cutoff, view) : []), [site, cutoff, view]);
+  const { dates } = site.choices;
+  if (dates.length === 0) return <Notice>The cases of these runs have no dates.</Notice>;
+  return (
+    <>
+      <div class="toolbar">
+        <Day label="Training cut-off" name="cutoff" value={cutoff} />
+        <p>
+          A model may have read about a bug that was disclosed before its cut-off. Sources of labels stand
+          apart, because a change of labeller could pass for an effect of the date.
+        </p>
+      </div>
+      {!cutoff && (
+        <Notice>
+          Give a cut-off. These cases were disclosed from {dates[0]} to {dates.at(-1)}.
+        </Notice>
+      )}
+      {cutoff && tables.length === 0 && <NothingInView />}
+      {tables.map((table, at) => (
+        <article class="card" key={at}>
+          <ScopeHeading scope={table} />
+          <Sides table={table} />
+          <Notes
+            notes={[
+              ...table.notes,
+              ...(table.undated > 0
+                ? [`On neither side, for want of an exact date: ${counted(table.undated, "sample")}.`]
+                : []),
+              "The two sides hold different bugs, so a gap is not by itself a sign of recall. The baselines show how much the bugs differ.",
+            ]}
+          />
+        </article>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,231 @@
+import { useMemo } from "preact/hooks";
+import { printable } from "../../src/platform/printable.ts";
+import { leaderboardCsv } from "../../src/report/csv.ts";
+import {
+  type Leaderboard,
+  leaderboards,
+  RANKING_FIGURES,
+  type Standing,
+} from "../../src/report/leaderboard.ts";
+import { formatCount } from "../../src/report/print/amounts.ts";
+import { describeDominant, NOTHING, percent } from "../../src/report/print/cells.ts";
+import { FIGURE_NAMES } from "../../src/report/summary.ts";
+import { MIN_CRATES } from "../../src/score/intervals.ts";
+import { FIGURES, type Figure, TASKS } from "../../src/score/totals.ts";
+import { dollars, duration } from "../format.ts";
+import { Download } from "../parts/controls.tsx";
+import { Notes, NothingInView } from "../parts/notice.tsx";
+import { EstimateCell, Name, ScopeHeading, Table } from "../parts/table.tsx";
+import { change, linkTo, moveTo } from "../route.ts";
+import { attemptLink, chosen, type PageProps, SHARED } from "../site.ts";
+
+interface Column {
+  readonly name: string;
+  readonly title: string;
+  value(standing: Standing): number | null;
+}
+
+const tokens = ({ tokensIn, tokensOut }: Standing) => tokensIn + tokensOut;
+
+const COLUMNS: readonly Column[] = [
+  ...FIGURES.map((name) => ({
+    name,
+    title: FIGURE_NAMES[name],
+    value: ({ figures }: Standing) => figures[name].value,
+  })),
+  { name: "lines", title: "Lines", value: ({ linesPerAnswer }) => linesPerAnswer },
+  { name: "invalid", title: "Invalid", value: ({ invalidRate }) => invalidRate },
+  { name: "tokens", title: "Tokens", value: tokens },
+  { name: "cost", title: "Cost", value: ({ cost }) => cost },
+];
+const BY_NAME = "name";
+
+interface Order {
+  readonly sort: string;
+  readonly isAscending: boolean;
+}
+
+/** Whatever the column, the unfinished stay below the finished, and the baselines below both. */
+function sorted(standings: readonly Standing[], { sort, isAscending }: Order): Standing[] {
+  const part = ({ entry, finished }: Standing) => (entry.isBaseline ? 2 : Number(!finished));
+  const value = COLUMNS.find(({ name }) => name === sort)?.value;
+  const sign = isAscending ? 1 : -1;
+  const compare = (a: Standing, b: Standing) => {
+    if (!value) return sign * a.entry.name.localeCompare(b.entry.name);
+    const [first, second] = [value(a), value(b)];
+    return first === null || second === null
+      ? Number(first === null) - Number(second === null)
+      : sign * (first - second);
+  };
+  return standings.toSorted((a, b) => part(a) - part(b) || compare(a, b));
+}
+
+function Heading({ name, title, order }: { name: string; title: string; order: Order }) {
+  const isSorted = name === order.sort;
+  const isAscending = isSorted ? !order.isAscending : name === BY_NAME;
+  return (
+    <th scope="col" aria-sort={isSorted ? (order.isAscending ? "ascending" : "descending") : undefined}>
+      <button type="button" onClick={() => change({ sort: name, order: isAscending ? "up" : undefined })}>
+        {title}
+      </button>
+    </th>
+  );
+}
+
+function detailOf({ figures, meanF1 }: Standing, figure: Figure): string {
+  const task = TASKS.find((one) => figure === `${one}_f1`);
+  return task ? `mean ${percent(meanF1[task])}` : `${figures[figure].part}/${figures[figure].whole}`;
+}
+
+function isBest(board: Leaderboard, standing: Standing, figure: Figure): boolean {
+  const rivals = board.standings.filter(({ rank }) => rank !== null);
+  const own = standing.figures[figure].value ?? 0;
+  return (
+    RANKING_FIGURES.some((one) => one === figure) &&
+    own > 0 &&
+    rivals.length > 1 &&
+    rivals.includes(standing) &&
+    rivals.every(({ figures }) => (figures[figure].value ?? 0) <= own)
+  );
+}
+
+function Row({
+  board,
+  standing,
+  route,
+}: { board: Leaderboard; standing: Standing } & Pick<PageProps, "route">) {
+  const { entry, finished, rank, attempts, planned, invalid, invalidRate, secondsPerAttempt } = standing;
+  const name = <Name entry={entry} finished={finished} />;
+  const link = linkTo(moveTo(route, "attempts", SHARED), { model: entry.name, split: entry.split });
+  return (
+    <tr class={entry.isBaseline ? "baseline" : undefined}>
+      <td class="rank">{rank ?? NOTHING}</td>
+      <th scope="row">
+        {entry.isBaseline ? name : <a href={link}>{name}</a>}
+        {!finished && (
+          <small>
+            {attempts} of {planned} attempts
+          </small>
+        )}
+      </th>
+      {FIGURES.map((figure) => (
+        <EstimateCell
+          key={figure}
+          estimate={standing.figures[figure]}
+          detail={detailOf(standing, figure)}
+          isBest={isBest(board, standing, figure)}
+        />
+      ))}
+      <td>{standing.linesPerAnswer?.toFixed(1) ?? NOTHING}</td>
+      <td>
+        {percent(invalidRate)}
+        <small>
+          {invalid}/{attempts}
+        </small>
+      </td>
+      <td>
+        {tokens(standing) > 0 ? formatCount(tokens(standing)) : NOTHING}
+        {tokens(standing) > 0 && <small>{formatCount(standing.tokensOut)} out</small>}
+      </td>
+      <td>
+        {standing.cost === 0 ? NOTHING : dollars(standing.cost)}
+        {!entry.isBaseline && secondsPerAttempt !== null && (
+          <small>{duration(1000 * secondsPerAttempt)} each</small>
+        )}
+      </td>
+    </tr>
+  );
+}
+
+function dominance({ standings }: Leaderboard, { site, view }: PageProps) {
+  return standings.flatMap(({ entry, dominant }) =>
+    entry.isBaseline
+      ? []
+      : dominant.map((one) => (
+          <>
+            {printable(describeDominant(entry, one))}{" "}
+            <a href={attemptLink(site, { entry: entry.id, ...one }, view)}>Open it</a>
+          </>
+        )),
+  );
+}
+
+export function LeaderboardPage(props: PageProps) {
+  const { site, route, view } = props;
+  const rankedBy = chosen(route, "sort", RANKING_FIGURES);
+  const boards = useMemo(() => leaderboards(site.study, view, rankedBy), [site, view, rankedBy]);
+  if (!boards[0]) return <NothingInView />;
+  const order = {
+    sort: chosen(route, "sort", [BY_NAME, ...COLUMNS.map(({ name }) => name)]) ?? boards[0].rankedBy,
+    isAscending: route.params.get("order") === "up",
+  };
+  const shown = boards.map((board) => ({ ...board, standings: sorted(board.standings, order) }));
+  return (
+    <>
+      {shown.map((board, at) => (
+        <article class="card" key={at}>
+          <ScopeHeading scope={board}>
+            {at === 0 && (
+              <Download file="leaderboard.csv" text={() => leaderboardCsv(shown)}>
+                Download CSV
+              </Download>
+            )}
+          </ScopeHeading>
+          <Table label={`Leaderboard of the ${board.split} split`} class="board">
+            <thead>
+              <tr>
+                <th scope="col" class="rank" title={`Rank by ${FIGURE_NAMES[board.rankedBy]}`}>
+                  #
+                </th>
+                <Heading name={BY_NAME} title="Agent" order={order} />
+                {COLUMNS.map(({ name, title }) => (
+                  <Heading key={name} name={name} title={title} order={order} />
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {board.standings.map((standing) => (
+                <Row key={standing.entry.id} board={board} standing={standing} route={route} />
+              ))}
+            </tbody>
+          </Table>
+          <Notes notes={[...board.notes, ...dominance(board, props)]} />
+        </article>
+      ))}
+      <dl class="key">
+        <div>
+          <dt>Figures</dt>
+          <dd>
+            Percentages, each with its 95% interval over crates, which needs {MIN_CRATES} of them. Bold is the
+            highest, not a proven lead: mizan compare tests that.
+          </dd>
+        </div>
+        <div>
+          <dt>#</dt>
+          <dd>The rank by {FIGURE_NAMES[boards[0].rankedBy]}. Baselines and unfinished rows have none.</dd>
+        </div>
+        <div>
+          <dt>Pairs</dt>
+          <dd>
+            Both the vulnerable sample and its patched twin got the right verdict. A constant verdict scores
+            0.
+          </dd>
+        </div>
+        <div>
+          <dt>F1</dt>
+          <dd>
+            Counts are summed over samples. The mean below gives each vulnerable sample the same weight.
+          </dd>
+        </div>
+        <div>
+          <dt>S@1</dt>
+          <dd>At least one label was found. It never ranks, because naming every line wins it.</dd>
+        </div>
+        <div>
+          <dt>Lines, Invalid</dt>
+          <dd>Lines named per answer; the share of answers that are missing or of the wrong form.</dd>
+        </div>
+      </dl>
+    </>
+  );
+}

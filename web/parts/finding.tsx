@@ -1,0 +1,21 @@
+import { printable } from "../../src/platform/printable.ts";
+import type { ScanFinding } from "../../src/report/scan/finding.ts";
+
+export const FINDING_NAMES: Readonly<Record<ScanFinding["kind"], string>> = {
+  cve: "Recalled a CVE",
+  advisory: "Recalled an advisory",
+  crate: "Recalled a crate",
+  version: "Recalled a version",
+  network: "Tried the network",
+  labels: "Looked for the labels",
+  judge: "A judge said yes",
+};
+
+export function FindingTitle({ finding: { kind, subject, recall } }: { finding: ScanFinding }) {
+  return (
+    <>
+      <strong>⚑ {FINDING_NAMES[kind]}:</strong> {printable(subject)}{" "}
+      {recall && <span class="tag">{recall}</span>}
+    </>
+  );
+}

@@ -1,0 +1,76 @@
+import type { ComponentChildren } from "preact";
+import { printable } from "../../src/platform/printable.ts";
+import type { EntryHead } from "../../src/report/entries.ts";
+import { counted, describeSetting, type Scope } from "../../src/report/groups.ts";
+import { percent, range } from "../../src/report/print/cells.ts";
+import type { Estimate } from "../../src/report/summary.ts";
+
+/** A wide table scrolls by itself, by keyboard too, and the page does not. */
+export function Table({
+  label,
+  class: name,
+  children,
+}: {
+  label: string;
+  class?: string;
+  children: ComponentChildren;
+}) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be able to take the focus
+    <section class="scroller" aria-label={label} tabIndex={0}>
+      <table class={name}>{children}</table>
+    </section>
+  );
+}
+
+export function ScopeHeading({ scope, children }: { scope: Scope; children?: ComponentChildren }) {
+  return (
+    <header>
+      <div>
+        <h2>{scope.split}</h2>
+        <p>
+          {counted(scope.samples, "sample")} of {counted(scope.crates, "crate")} · {describeSetting(scope)}
+        </p>
+      </div>
+      {children}
+    </header>
+  );
+}
+
+export function Name({ entry, finished }: { entry: EntryHead; finished: boolean }) {
+  return (
+    <>
+      {printable(entry.name)} {entry.isBaseline && <span class="tag">baseline</span>}
+      {!finished && <span class="tag warning">unfinished</span>}
+    </>
+  );
+}
+
+const across = (rate: number) => `${100 * rate}%`;
+
+export function EstimateCell({
+  estimate,
+  detail,
+  isBest,
+}: {
+  estimate: Estimate;
+  detail?: string;
+  isBest?: boolean;
+}) {
+  const { value, interval } = estimate;
+  const Value = isBest ? "strong" : "span";
+  return (
+    <td class="estimate">
+      <div>
+        <Value class="value">{percent(value)}</Value> <small title="95% interval">{range(interval)}</small>
+      </div>
+      {value !== null && (
+        <div class="gauge" aria-hidden="true">
+          {interval && <span style={{ left: across(interval[0]), right: across(1 - interval[1]) }} />}
+          <i style={{ left: across(value) }} />
+        </div>
+      )}
+      {value !== null && detail && <small>{detail}</small>}
+    </td>
+  );
+}

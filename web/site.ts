@@ -1,0 +1,77 @@
+import { LEVELS, PROTOCOLS, type Protocol } from "../src/dataset/sample.ts";
+import type { Entry, Study } from "../src/report/entries.ts";
+import type { AttemptId, SiteIndex } from "../src/report/site/data.ts";
+import { attemptFragment } from "../src/report/site/links.ts";
+import { type ShardTable, unpackStudy } from "../src/report/site/pack.ts";
+import { choicesOf, type View } from "../src/report/view.ts";
+import type { Route } from "./route.ts";
+
+export interface Site {
+  readonly index: SiteIndex;
+  readonly study: Study;
+  readonly shards: ShardTable;
+  readonly entries: ReadonlyMap<string, Entry>;
+  readonly choices: ReturnType<typeof choicesOf>;
+}
+
+export interface PageProps {
+  readonly site: Site;
+  readonly route: Route;
+  readonly view: View;
+}
+
+export function openSite(index: SiteIndex): Site {
+  const { study, shards } = unpackStudy(index.study);
+  const entries = new Map(study.entries.map((entry) => [entry.id, entry]));
+  return { index, study, shards, entries, choices: choicesOf(study) };
+}
+
+export const FILTERS = ["level", "cwe", "model", "since", "until"];
+/** The parameters that follow a reader from page to page. */
+export const SHARED = [...FILTERS, "split", "protocol"];
+/** No split can have this name. */
+export const ALL_SPLITS = "*";
+
+/** The value of a parameter if it is one of `choices`. */
+export function chosen<T extends string>(
+  { params }: Route,
+  name: string,
+  choices: readonly T[],
+): T | undefined {
+  return choices.find((choice) => choice === params.get(name));
+}
+
+export function dayIn({ params }: Route, name: string): string | undefined {
+  return /^\d{4}-\d\d-\d\d$/.exec(params.get(name) ?? "")?.[0];
+}
+
+export function protocolOf({ index }: Site, route: Route): Protocol | undefined {
+  return chosen(route, "protocol", PROTOCOLS) ?? index.defaults.protocol;
+}
+
+/** A page of tables starts with one split, and a page that lists attempts with all. */
+export function viewOf(site: Site, route: Route, startsWithAll: boolean): View {
+  const { params } = route;
+  const split = params.get("split") ?? (startsWithAll ? undefined : site.choices.splits[0]);
+  return {
+    splits: split === undefined || split === ALL_SPLITS ? [] : [split],
+    levels: LEVELS.filter((level) => params.getAll("level").includes(level)),
+    cwes: params.getAll("cwe"),
+    models: params.getAll("model"),
+    since: dayIn(route, "since"),
+    until: dayIn(route, "until"),
+    protocol: protocolOf(site, route),
+  };
+}
+
+export function attemptLink(
+  site: Site,
+  { entry, sample, epoch, step }: AttemptId & { readonly step?: number },
+  more: { readonly protocol?: Protocol; readonly q?: string } = {},
+): string {
+  const { run, agent, model, split } = site.entries.get(entry) as Entry;
+  return attemptFragment(
+    { run, agent, model, split, sample, epoch, step },
+    { protocol: more.protocol, q: more.q },
+  );
+}
