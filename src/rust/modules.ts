@@ -30,7 +30,7 @@ function namedBy({ file, folder }: Pending, source: string): Pending[] {
   for (const [at, token] of tokens.entries()) {
     while ((inline.at(-1)?.end ?? Infinity) < at) inline.pop();
     const from = { file, offset: token.start };
-    if (token.text === "#" && at > (paths?.at ?? -1)) {
+    if (token.text === "#" && at >= (paths?.at ?? 0)) {
       const attributes = attributesAt(tokens, endOf, at);
       const values = attributes.flatMap((attribute) => stringOf(attribute, "path") ?? []);
       paths = { at: skipQualifiers(tokens, endOf, attributes.at(-1)?.next ?? at), values };
