@@ -1,7 +1,7 @@
 import { REJECTED } from "../src/mutate/engine.ts";
 import { addTallies, outcomesOf } from "../src/mutate/log.ts";
 import { mutateCrate } from "../src/mutate/mutant.ts";
-import { DEFAULT_SEED, SPLITS } from "../src/mutate/split-names.ts";
+import { DEFAULT_SEED, SPLITS, type Split } from "../src/mutate/split-names.ts";
 import { mutationsOfSplit } from "../src/mutate/splits.ts";
 import { fromFirstError } from "../src/rust/cargo.ts";
 import { type Crate, standalone } from "../src/rust/crate.ts";
@@ -47,14 +47,18 @@ export interface SuiteResult {
 }
 
 /** The crate's unit and integration tests, on each split. Every split removes the doc tests with the comments. */
-export async function* suitesOf(name: RealCrate): AsyncIterable<SuiteResult> {
+export async function* suitesOf(
+  name: RealCrate,
+  splits: readonly Split[] = SPLITS,
+  seed = DEFAULT_SEED,
+): AsyncIterable<SuiteResult> {
   const machine = { backend: "bubblewrap", toolchain: await findToolchain() } as const;
   const original = await download(name);
-  for (const split of SPLITS) {
+  for (const split of splits) {
     const options = {
       ...machine,
       mutations: mutationsOfSplit(split),
-      seed: DEFAULT_SEED,
+      seed,
       protocol: "blind",
       backendFor: async () => machine.backend,
     } as const;

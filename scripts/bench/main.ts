@@ -5,6 +5,7 @@ import type { Figure } from "./measure.ts";
 const PARTS: Record<string, () => Promise<{ bench(): AsyncIterable<Figure> }>> = {
   "start-up": () => import("./start-up.ts"),
   mutate: () => import("./mutate.ts"),
+  "large-crate": () => import("./large-crate.ts"),
   harness: () => import("./harness.ts"),
   report: () => import("./report.ts"),
   queue: () => import("./queue.ts"),

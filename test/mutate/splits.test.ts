@@ -14,7 +14,7 @@ const vanilla = await checkout({ folder: source, filters: { cases: ["vuln-0015"]
 
 async function mutated(options) {
   const folder = scratch();
-  await mutate({ source, folder, ...options });
+  await mutate({ source, folder, seed: 42, ...options });
   return openFolder(folder);
 }
 
@@ -34,7 +34,7 @@ test("cues keep to the labels under paper, and reach other lines too under blind
   expect(unlabelled).toBeLessThan(unlabelledBlind / 2);
 });
 
-describe.each(["benign", "malignant", "rust-specific"])("the %s split", (split) => {
+describe.each(["benign", "malignant", "rust-specific", "fresh"])("the %s split", (split) => {
   test.each(["blind", "paper"])("keeps every label on its code under %s", async (protocol) => {
     const dataset = await mutated({ split, protocol });
     const [[before], [after]] = [vanilla.samples, dataset.samples];
