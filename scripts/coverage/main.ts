@@ -12,23 +12,43 @@ const BOOTSTRAP = { trials: 50, resamples: 199 };
 const LEAST_ALLOWED = 0.9;
 
 function percentileBootstrap(crates: readonly Crate[], random: Random): Interval {
-  const estimates = Array.from({ length: BOOTSTRAP.resamples }, () => estimateOf(crates.map(() => random.pick(crates)))).sort((a, b) => a - b);
+  const estimates = Array.from({ length: BOOTSTRAP.resamples }, () =>
+    estimateOf(crates.map(() => random.pick(crates))),
+  ).sort((a, b) => a - b);
   const tail = (BOOTSTRAP.resamples + 1) * 0.025;
   return [estimates[tail - 1] ?? 0, estimates.at(-tail) ?? 0];
 }
 
 const results = SCENARIOS.flatMap((scenario) => {
   const simulate = populationOf(scenario, POPULATION);
-  return CRATES.map((crates) => ({ ...scenario, crates, ours: simulate(crates, TRIALS), theirs: simulate(crates, BOOTSTRAP.trials, percentileBootstrap) }));
+  return CRATES.map((crates) => ({
+    ...scenario,
+    crates,
+    ours: simulate(crates, TRIALS),
+    theirs: simulate(crates, BOOTSTRAP.trials, percentileBootstrap),
+  }));
 });
 
 const percent = (rate: number) => (100 * rate).toFixed(1);
-const rows = [...groupRows(results, ({ kind, crates }) => [`${kind}, ${crates} crates`])].map(([name, own]) => {
-  const mean = (amount: (result: (typeof own)[number]) => number) => percent(sumOf(own, amount) / own.length);
-  const least = percent(Math.min(...own.map(({ ours }) => ours.coverage)));
-  return [name, String(own.length), mean(({ ours }) => ours.coverage), least, mean(({ ours }) => ours.width), mean(({ theirs }) => theirs.coverage), mean(({ theirs }) => theirs.width)];
-});
-console.log(formatTable(["", "scenarios", "mean coverage", "least", "width", "bootstrap: coverage", "width"], rows, 1));
+const rows = [...groupRows(results, ({ kind, crates }) => [`${kind}, ${crates} crates`])].map(
+  ([name, own]) => {
+    const mean = (amount: (result: (typeof own)[number]) => number) =>
+      percent(sumOf(own, amount) / own.length);
+    const least = percent(Math.min(...own.map(({ ours }) => ours.coverage)));
+    return [
+      name,
+      String(own.length),
+      mean(({ ours }) => ours.coverage),
+      least,
+      mean(({ ours }) => ours.width),
+      mean(({ theirs }) => theirs.coverage),
+      mean(({ theirs }) => theirs.width),
+    ];
+  },
+);
+console.log(
+  formatTable(["", "scenarios", "mean coverage", "least", "width", "bootstrap: coverage", "width"], rows, 1),
+);
 
 for (const { kind, name, crates, ours } of results.filter((result) => result.ours.coverage < LEAST_ALLOWED)) {
   console.error(`${kind} (${name}) over ${crates} crates covers only ${percent(ours.coverage)}%`);

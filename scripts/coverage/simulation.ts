@@ -17,18 +17,27 @@ const SIZES = { equal: [6], unequal: [2, 4, 6, 6, 6, 6, 6, 6, 12, 18, 30, 36] };
 const CORRELATIONS = [0.05, 0.3, 0.7];
 const RATES = [0.01, 0.05, 0.2, 0.5, 0.9, 0.99];
 /** The chances that a sample turns right, and wrong, on the second side. */
-const TURNS = [[0.01, 0], [0.05, 0], [0.25, 0.02], [0.03, 0.03], [0.15, 0.15], [0, 0.9]] as const;
+const TURNS = [
+  [0.01, 0],
+  [0.05, 0],
+  [0.25, 0.02],
+  [0.03, 0.03],
+  [0.15, 0.15],
+  [0, 0.9],
+] as const;
 /** Standard deviations of the log of an answer's false alarms. */
 const TAILS = [0.7, 1.5];
 
 const uniform = (random: Random) => (random.below(2 ** 30) + 0.5) / 2 ** 30;
-const normal = (random: Random) => Math.sqrt(-2 * Math.log(uniform(random))) * Math.cos(2 * Math.PI * uniform(random));
+const normal = (random: Random) =>
+  Math.sqrt(-2 * Math.log(uniform(random))) * Math.cos(2 * Math.PI * uniform(random));
 
 /** Pólya's urn: a sample copies an earlier one of its crate, or is drawn anew. */
 function alike<T>(random: Random, count: number, correlation: number, fresh: () => T): T[] {
   const weight = (1 - correlation) / correlation;
   const drawn: T[] = [];
-  while (drawn.length < count) drawn.push(uniform(random) * (weight + drawn.length) < weight ? fresh() : random.pick(drawn));
+  while (drawn.length < count)
+    drawn.push(uniform(random) * (weight + drawn.length) < weight ? fresh() : random.pick(drawn));
   return drawn;
 }
 
@@ -45,7 +54,9 @@ const rateOf = (right: readonly boolean[]): Share => [sumOf(right, Number), righ
 
 function f1Of(random: Random, right: readonly boolean[], labels: number, tail: number): Share {
   const found = labels * sumOf(right, Number);
-  const falseAlarms = sumOf(right, (isRight) => (isRight ? 0 : Math.round(2 * Math.exp(tail * normal(random)))));
+  const falseAlarms = sumOf(right, (isRight) =>
+    isRight ? 0 : Math.round(2 * Math.exp(tail * normal(random))),
+  );
   return [2 * found, found + labels * right.length + falseAlarms];
 }
 
@@ -56,7 +67,11 @@ function* scenarios(): Iterable<Scenario> {
     for (const correlation of CORRELATIONS) {
       const setting = `${spread} sizes, correlation ${correlation}`;
       for (const rate of RATES) {
-        yield { kind: "rate", name: `${rate}, ${setting}`, draw: (random) => [rateOf(rights(random, sizes, correlation, rate))] };
+        yield {
+          kind: "rate",
+          name: `${rate}, ${setting}`,
+          draw: (random) => [rateOf(rights(random, sizes, correlation, rate))],
+        };
       }
       for (const turn of TURNS) {
         const draw = (random: Random) => twoSides(random, random.pick(sizes), correlation, turn).map(rateOf);
@@ -66,7 +81,9 @@ function* scenarios(): Iterable<Scenario> {
   }
   for (const tail of TAILS) {
     for (const rate of RATES) {
-      const draw = (random: Random) => [f1Of(random, rights(random, SIZES.unequal, 0.3, rate), 1 + random.below(4), tail)];
+      const draw = (random: Random) => [
+        f1Of(random, rights(random, SIZES.unequal, 0.3, rate), 1 + random.below(4), tail),
+      ];
       yield { kind: "F1", name: `${rate}, tail ${tail}`, draw };
     }
     for (const turn of TURNS) {
@@ -84,16 +101,22 @@ function* scenarios(): Iterable<Scenario> {
 export const SCENARIOS = [...scenarios()];
 
 export function estimateOf(crates: readonly Crate[]): number {
-  const rates = (crates[0] ?? []).map((_, side) => sumOf(crates, (crate) => crate[side]?.[0] ?? 0) / sumOf(crates, (crate) => crate[side]?.[1] ?? 0));
+  const rates = (crates[0] ?? []).map(
+    (_, side) =>
+      sumOf(crates, (crate) => crate[side]?.[0] ?? 0) / sumOf(crates, (crate) => crate[side]?.[1] ?? 0),
+  );
   if (rates.length === 1) return sumOf(rates, Number);
   return sumOf([...rates.entries()], ([side, rate]) => (side % 2 === 0 ? -rate : rate)) / (rates.length / 2);
 }
 
 export function mizanInterval(crates: readonly Crate[]): Interval | null {
-  const shares = (side: number): Shares => new Map(crates.map((crate, at) => [String(at), crate[side] ?? [0, 0]]));
+  const shares = (side: number): Shares =>
+    new Map(crates.map((crate, at) => [String(at), crate[side] ?? [0, 0]]));
   const sides = crates[0]?.length ?? 0;
   if (sides === 1) return shareInterval(shares(0));
-  return differenceInterval(Array.from({ length: sides / 2 }, (_, pair) => [shares(2 * pair), shares(2 * pair + 1)]));
+  return differenceInterval(
+    Array.from({ length: sides / 2 }, (_, pair) => [shares(2 * pair), shares(2 * pair + 1)]),
+  );
 }
 
 /** The truth is the figure of a large population of crates, from which each trial draws its own. */
@@ -101,10 +124,22 @@ export function populationOf(scenario: Scenario, size: number) {
   const random = seededRandom(scenario.kind, scenario.name);
   const population = Array.from({ length: size }, () => scenario.draw(random));
   const truth = estimateOf(population);
-  return (crates: number, trials: number, method: (crates: readonly Crate[], random: Random) => Interval | null = mizanInterval) => {
-    const intervals = Array.from({ length: trials }, () => method(Array.from({ length: crates }, () => random.pick(population)), random) ?? [1, 0]);
+  return (
+    crates: number,
+    trials: number,
+    method: (crates: readonly Crate[], random: Random) => Interval | null = mizanInterval,
+  ) => {
+    const intervals = Array.from(
+      { length: trials },
+      () =>
+        method(
+          Array.from({ length: crates }, () => random.pick(population)),
+          random,
+        ) ?? [1, 0],
+    );
     return {
-      coverage: intervals.filter(([low, high]) => low - 1e-9 <= truth && truth <= high + 1e-9).length / trials,
+      coverage:
+        intervals.filter(([low, high]) => low - 1e-9 <= truth && truth <= high + 1e-9).length / trials,
       width: sumOf(intervals, ([low, high]) => high - low) / trials,
     };
   };

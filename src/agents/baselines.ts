@@ -1,7 +1,7 @@
 import type { Answer } from "../dataset/answer.ts";
 import { type Files, textOf } from "../platform/files.ts";
 import { rustFiles } from "../rust/crate.ts";
-import { itemsOf } from "../rust/items.ts";
+import { sharedItemsOf } from "../rust/items.ts";
 import { Lines } from "../rust/lines.ts";
 import { codeTokens } from "../rust/tokens.ts";
 import type { Agent } from "./agent.ts";
@@ -46,7 +46,7 @@ export const everyLine = baseline((files) => ({
   is_vulnerable: true,
   cwe_type: [],
   vulnerable_functions: forEachSource(files, (source) => [
-    ...new Set(itemsOf(source).flatMap(({ kind, signature }) => (kind === "mod" ? [] : signature))),
+    ...new Set(sharedItemsOf(source).flatMap(({ kind, signature }) => (kind === "mod" ? [] : signature))),
   ]),
   vulnerable_lines: forEachSource(files, (source) =>
     Array.from({ length: new Lines(source).count }, (_, index) => index + 1),

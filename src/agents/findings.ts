@@ -1,6 +1,6 @@
 import type { Answer } from "../dataset/answer.ts";
 import { type Files, textOf } from "../platform/files.ts";
-import { itemAt, itemsOf } from "../rust/items.ts";
+import { itemAt, sharedItemsOf } from "../rust/items.ts";
 import { Lines } from "../rust/lines.ts";
 import type { FileResult } from "../sandbox/sandbox.ts";
 
@@ -21,7 +21,7 @@ export function asFile(answer: Answer): FileResult {
 const unique = <T>(values: readonly T[]) => [...new Set(values)];
 
 function headersAround(source: string, findings: readonly Finding[]): string[] {
-  const [lines, items] = [new Lines(source), itemsOf(source)];
+  const [lines, items] = [new Lines(source), sharedItemsOf(source)];
   return findings.flatMap(({ line, column }) => {
     const offset = lines.span(line).start + Math.max(column ?? 0, lines.textOf(line).search(/\S|$/));
     return itemAt(items, offset)?.signature ?? [];

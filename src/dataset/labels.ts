@@ -2,7 +2,7 @@ import { InputError } from "../platform/errors.ts";
 import { type Files, textOf } from "../platform/files.ts";
 import { applyEdits, type Edit, type Edited, followSpan } from "../rust/edits.ts";
 import { itemFinder } from "../rust/item-names.ts";
-import { type Item, itemsOf } from "../rust/items.ts";
+import { type Item, sharedItemsOf } from "../rust/items.ts";
 import { firstWhere, Lines } from "../rust/lines.ts";
 import { signatureKey } from "../rust/signature.ts";
 import { type Span, type Token, tokenize } from "../rust/tokens.ts";
@@ -12,14 +12,14 @@ import type { FunctionLabel, LineLabel, LineSpan, LoadedSample, Sample } from ".
 export class LabelledText {
   readonly lines: Lines;
   #tokens?: readonly Token[];
-  #items?: Item[];
+  #items?: readonly Item[];
 
   constructor(readonly text: string) {
     this.lines = new Lines(text);
   }
 
-  get items(): Item[] {
-    this.#items ??= itemsOf(this.text);
+  get items(): readonly Item[] {
+    this.#items ??= sharedItemsOf(this.text);
     return this.#items;
   }
 

@@ -2,7 +2,7 @@ import type { Protocol } from "../dataset/sample.ts";
 import { type Figure, ratio, sumOf } from "../score/totals.ts";
 import { type Entry, type EntryHead, headOf, type Study, scoredRows, slotsOf } from "./entries.ts";
 import { groupsIn, type Scope } from "./groups.ts";
-import { type Dominant, dominantIn, type Summary, summaryOf } from "./summary.ts";
+import { type Summary, summaryOf } from "./summary.ts";
 import type { View } from "./view.ts";
 
 /** Success@1 is not among them, because naming every line wins it. */
@@ -28,7 +28,6 @@ export interface Standing extends Summary {
   readonly cost: number | null;
   readonly costPerAttempt: number | null;
   readonly secondsPerAttempt: number | null;
-  readonly dominant: readonly Dominant[];
 }
 
 export interface Leaderboard extends Scope {
@@ -53,7 +52,6 @@ function standingOf(entry: Entry, protocol: Protocol): Standing {
     cost,
     costPerAttempt: cost === null ? null : (ratio(cost, rows.length) ?? null),
     secondsPerAttempt: ratio(sumOf(rows, ({ durationMs }) => durationMs) / 1000, rows.length) ?? null,
-    dominant: dominantIn(rows),
   };
 }
 

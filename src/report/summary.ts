@@ -40,6 +40,7 @@ export interface Summary {
   /** The mean of each vulnerable sample's own F1, in which no answer weighs more than another. */
   readonly meanF1: Readonly<Record<Task, number | null>>;
   readonly linesPerAnswer: number | null;
+  readonly dominant: readonly Dominant[];
 }
 
 /** One answer that a micro-F1 largely rests on. */
@@ -74,9 +75,11 @@ export function summaryOf(rows: readonly Row[]): Summary {
     }),
     meanF1: { cwe: mean("cwe"), function: mean("function"), line: mean("line") },
     linesPerAnswer: ratio(totals.linesNamed, totals.valid) ?? null,
+    dominant: dominantIn(rows),
   };
 }
 
+/** It holds a fifth of the counts, five times the others' mean, and moves the figure by a point. */
 const DOMINANCE = { share: 0.2, timesTheOthers: 5, shift: 0.01 };
 
 export function dominantIn(rows: readonly Row[]): Dominant[] {

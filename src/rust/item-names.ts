@@ -1,3 +1,4 @@
+import { onceEach } from "../platform/remember.ts";
 import { type Item, itemsOf } from "./items.ts";
 import { signatureKey } from "./signature.ts";
 import { codeTokens } from "./tokens.ts";
@@ -25,16 +26,21 @@ function pathOf(text: string): string[] {
 
 const HEADER_WORDS = new Set(["pub", "const", "async", "unsafe", "extern", "fn", "impl", "for"]);
 
-/**
- * Finds the items of one file that a text names: all that have its signature, or else the only one
- * that fits its path or name.
- */
-export function itemFinder(file: string, items: readonly Item[]): (text: string) => Item[] {
+const bySignature = onceEach((items: readonly Item[]) => {
   const byKey = new Map<string, Item[]>();
   for (const item of items) {
     const key = signatureKey(item.signature);
     byKey.set(key, [...(byKey.get(key) ?? []), item]);
   }
+  return byKey;
+});
+
+/**
+ * Finds the items of one file that a text names: all that have its signature, or else the only one
+ * that fits its path or name.
+ */
+export function itemFinder(file: string, items: readonly Item[]): (text: string) => Item[] {
+  const byKey = bySignature(items);
   const fileScopes = file.replace(/\.rs$/, "").split("/");
 
   const byPath = (text: string, kind: Item["kind"] | undefined): Item[] => {

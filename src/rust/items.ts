@@ -1,3 +1,4 @@
+import { rememberRecent } from "../platform/remember.ts";
 import { findInHeader, spell } from "./signature.ts";
 import { closesGroup, codeTokens, groupEnds, opensGroup, type Span, type Token } from "./tokens.ts";
 
@@ -116,6 +117,9 @@ export function itemsOf(source: string, tokens: readonly Token[] = codeTokens(so
   }
   return items;
 }
+
+/** For scoring, which meets each file again with every answer and twin. Equal texts share their items. */
+export const sharedItemsOf = rememberRecent<readonly Item[]>((source) => itemsOf(source));
 
 /** What a finding at `offset` belongs to: the innermost function or else the innermost item, modules aside. */
 export function itemAt(items: readonly Item[], offset: number): Item | undefined {

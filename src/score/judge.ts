@@ -56,8 +56,9 @@ function compareSets(named: readonly Place[], labels: readonly Place[]): Mark[] 
   const unnamed = byKey(labels);
   const marks = named.map((place): Mark => {
     const label = unnamed.get(keyOf(place));
+    if (!label) return { file: place.file, value: place.value, reason: "unlabelled" };
     unnamed.delete(keyOf(place));
-    return { ...(label ?? place), reason: label ? "exact" : "unlabelled" };
+    return { ...label, reason: "exact" };
   });
   return [...marks, ...markAll(unnamed.values(), "unnamed")];
 }
@@ -71,10 +72,10 @@ class Tally {
     return this.#hit.has(label);
   }
 
-  add(place: Place, reason: Reason, label?: string): void {
+  add({ file, value }: Place, reason: Reason, label?: string): void {
     const isRepeat = label !== undefined && this.isHit(label);
     if (label !== undefined) this.#hit.add(label);
-    this.#marks.push({ ...place, label, reason: isRepeat ? "repeat" : reason });
+    this.#marks.push({ file, value, label, reason: isRepeat ? "repeat" : reason });
   }
 
   close(labels: readonly Place[]): Mark[] {
@@ -85,17 +86,17 @@ class Tally {
 
 function linesByToken(sample: Sample, findings: Answer): Mark[] {
   const named = byKey(placesIn(findings.vulnerable_lines));
-  const offLabel = new Map(named);
+  const onLabel = new Set<Place>();
   const tally = new Tally();
   for (const { id, file, line, spans = [] } of sample.lines) {
     for (const value of new Set([line, ...spans.map(([number]) => number)])) {
       const place = named.get(keyOf({ file, value }));
       if (!place) continue;
-      offLabel.delete(keyOf(place));
+      onLabel.add(place);
       tally.add(place, value === line ? "exact" : "same-tokens", id);
     }
   }
-  for (const place of offLabel.values()) tally.add(place, "unlabelled");
+  for (const place of named.values()) if (!onLabel.has(place)) tally.add(place, "unlabelled");
   return tally.close(lineLabels(sample));
 }
 
@@ -202,6 +203,9 @@ export function judge(
     cwe: countMarks(marks.cwe),
     function: countMarks(marks.function),
     line: countMarks(marks.line),
-    linesNamed: placesIn(POLICIES[protocol].findings(answer)?.vulnerable_lines ?? {}).length,
+    linesNamed: Object.values(POLICIES[protocol].findings(answer)?.vulnerable_lines ?? {}).reduce(
+      (total, lines) => total + new Set(lines).size,
+      0,
+    ),
   };
 }

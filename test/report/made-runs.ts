@@ -21,7 +21,12 @@ export async function madeRun(folder, models, { cost = 0.25, ...options } = {}) 
     baseUrl: "http://127.0.0.1:1/v1",
     ...options,
   });
-  const whole = { ...settings, dataset_digest: await digestOfDataset(dataset), sandbox: null, toolchain: null };
+  const whole = {
+    ...settings,
+    dataset_digest: await digestOfDataset(dataset),
+    sandbox: null,
+    toolchain: null,
+  };
   const store = await prepareRun(folder, whole, dataset, async (_split, _seed, draft) => {
     await fillFolder(draft, dataset, loadEach(dataset));
     return {};
@@ -29,7 +34,10 @@ export async function madeRun(folder, models, { cost = 0.25, ...options } = {}) 
   for (const entrant of whole.entrants) {
     const answerTo = models[entrant.model.replace("openai-compatible/", "")];
     for (const key of whole.splits.flatMap((split) => store.planned(entrant, split))) {
-      const answer = answerTo(store.split(key.split).samples.find(({ id }) => id === key.sample), key);
+      const answer = answerTo(
+        store.split(key.split).samples.find(({ id }) => id === key.sample),
+        key,
+      );
       if (answer === undefined) continue;
       const result = {
         outcome: answer ? "answered" : "no-answer",

@@ -5,9 +5,10 @@ import type { CutoffTable } from "../by-cutoff.ts";
 import type { LevelTable } from "../by-level.ts";
 import type { SplitRow, SplitTable } from "../by-split.ts";
 import type { CaseGrid, GridAttempt } from "../case-grid.ts";
+import type { EntryHead } from "../entries.ts";
 import { counted, describeScope, describeSetting } from "../groups.ts";
 import type { Leaderboard, Standing } from "../leaderboard.ts";
-import { FIGURE_NAMES } from "../summary.ts";
+import { FIGURE_NAMES, type Summary } from "../summary.ts";
 import { formatCost, formatCount } from "./amounts.ts";
 import {
   changeCell,
@@ -25,6 +26,12 @@ const intervalNote = (crates: number) =>
   crates >= MIN_CRATES
     ? "Percentages, with 95% intervals clustered by crate."
     : `Percentages. Intervals need at least ${MIN_CRATES} crates.`;
+
+/** For a table that shows one figure of some of an entrant's attempts. */
+function dominantNotes(entry: EntryHead, where: string, { dominant }: Summary, figure: Figure): string[] {
+  const shown = entry.isBaseline ? [] : dominant.filter(({ task }) => `${task}_f1` === figure);
+  return shown.map((answer) => describeDominant({ ...entry, name: `${entry.name} ${where}` }, answer));
+}
 
 function notesOnStanding({ entry, finished, attempts, planned, damaged, dominant }: Standing): string[] {
   const lost = damaged > 0 ? ` (${damaged} damaged)` : "";
@@ -108,6 +115,9 @@ export function levelTable(table: LevelTable, figure: Figure): Table {
     ]),
     notes: [
       `${intervalNote(table.crates)} Only cases that have all three levels count: ${table.cases.length} here.`,
+      ...table.rows.flatMap(({ entry, levels }) =>
+        LEVELS.flatMap((level) => dominantNotes(entry, `at ${level} level`, levels[level], figure)),
+      ),
     ],
   };
 }
@@ -187,6 +197,11 @@ export function cutoffTable(table: CutoffTable, figure: Figure): Table {
     notes: [
       `Percentages, with 95% intervals where a side has ${MIN_CRATES} crates. Before includes that day; a sample has the date of its earliest case.`,
       "The two sides are different bugs, so read a gap within one source of labels, and against the baselines' gap.",
+      ...table.rows.flatMap((row) =>
+        sides.flatMap((side) =>
+          dominantNotes(row.entry, `${side} (${row.labelSource ?? "all"})`, row[side], figure),
+        ),
+      ),
       ...(table.undated > 0
         ? [`On neither side, with no date or only the cut-off's year: ${counted(table.undated, "sample")}.`]
         : []),

@@ -1,0 +1,93 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { WRITERS } from "../../src/cli/table-output.ts";
+import { formatCsv } from "../../src/report/csv.ts";
+import { mizan, mizanJson } from "../support/cli.ts";
+import { knows, madeRun } from "./made-runs.ts";
+import { caseOf, dataset, named, newFolder } from "./studies.ts";
+
+const tableOf = (text) => [
+  { title: "T", head: ["a", "b"], firstNumeric: 1, rows: [[text, "-1.5"]], notes: [text] },
+];
+
+test.each([
+  ["a|b\nc", "a\\|b c"],
+  ["<img src=x> &amp;", "&lt;img src=x&gt; &amp;amp;"],
+  ["![x](https://h) www.h *a* `b` $c$", "![x\\](https\\://h) www\\.h \\*a\\* \\`b\\` \\$c\\$"],
+])("%j stays text in Markdown", (text, written) => {
+  expect(WRITERS.markdown(tableOf(text))).toContain(`\n| ${written} | -1.5 |\n\n${written}\n`);
+});
+
+test("a note does not become a list in Markdown", () => {
+  expect(["- a", "1. a"].map((text) => WRITERS.markdown(tableOf(text)).trim().split("\n").at(-1))).toEqual([
+    "\\- a",
+    "1\\. a",
+  ]);
+});
+
+test.each([
+  ["\\input{x} 5% a_b & $#", "\\textbackslash{}input\\{x\\} 5\\% a\\_b \\& \\$\\#"],
+  ["[1pt]^^5c--", "{}[1pt]\\textasciicircum{}\\textasciicircum{}5c-{}-"],
+  ["é模\n", "é\\textless{}U+6A21\\textgreater{} "],
+])("%j stays text in LaTeX", (text, written) => {
+  expect(WRITERS.latex(tableOf(text))).toContain(`\n${written} & $-$1.5 \\\\\n`);
+});
+
+test("text steers no terminal", () => {
+  expect(WRITERS.text(tableOf("a\u001b[2J\nb\u202e"))).toContain("\na [2J b   -1.5\n");
+});
+
+test("in CSV, text is never a formula, a number stays one, and unknown is empty", () => {
+  const texts = ["=1+1", " @A1", "\t-2", 'a,"b"', "a;=1", "x\r\n=1"];
+  expect(formatCsv(texts.map((text) => ({ text, change: -0.25, cost: null }))).split("\n")).toEqual([
+    "text,change,cost",
+    ...["'=1+1", "' @A1", "' -2", '"a,""b"""', '"a;\'=1"', "x  =1"].map((text) => `${text},-0.25,`),
+    "",
+  ]);
+});
+
+const cut = (sample) => (caseOf(sample) === 1 ? undefined : knows(sample));
+const { folder } = await madeRun(newFolder(), { knows, cut }, { dataset, splits: ["vanilla", "benign"] });
+
+test("report writes a paper's tables to a new file, and never over one", async () => {
+  const file = newFolder("tables.md");
+  const { stderr, exitCode } = await mizan(["report", folder, "-o", file, "--cutoff", "2022-12-31"]);
+  expect([exitCode, stderr]).toEqual([
+    0,
+    expect.stringContaining(`${named("cut")} has 14 of 16 attempts on vanilla`),
+  ]);
+  const text = readFileSync(file, "utf8");
+  expect(text).toContain(
+    `| 1 | ${named("knows")} | 100.0 [67, 100] | 100.0 [67, 100] | 100.0 [67, 100] | 100.0 |`,
+  );
+  expect(text).toContain(`| - | ${named("cut")} (unfinished) |`);
+  expect(text).toMatch(/### Line F1 by split.*### Before and after 2022-12-31/s);
+  expect((await mizan(["report", folder, "-o", file])).exitCode).toBe(2);
+  expect(readFileSync(file, "utf8")).toBe(text);
+});
+
+test("--json gives the figures, and the CSV is one table of them", async () => {
+  const { leaderboard, text } = await mizanJson([
+    "report",
+    folder,
+    "--format",
+    "csv",
+    "--split",
+    "benign",
+    "--protocol",
+    "paper",
+  ]);
+  expect(leaderboard).toMatchObject([{ split: "benign", shown_under: "blind", scored_under: "paper" }]);
+  const [head, first, ...rest] = text
+    .trim()
+    .split("\n")
+    .map((line) => line.split(","));
+  expect(Object.fromEntries(head.map((name, at) => [name, first[at]]))).toMatchObject({
+    rank: "1",
+    line_f1: "1",
+    line_f1_mean: "1",
+    cost_usd: "4",
+    scored_under: "paper",
+  });
+  expect(rest.map(({ length }) => length)).toEqual(Array(4).fill(head.length));
+});
