@@ -56,7 +56,13 @@ function notesOn(
     study.runs.some(({ name, asksForCwes }) => name === run && !asksForCwes),
   );
   const seeds = new Set(entrants.map(({ seed }) => seed));
+  const prompts = new Set(
+    study.runs
+      .filter(({ name }) => entrants.some(({ run, model }) => run === name && model !== null))
+      .map(({ promptName }) => promptName),
+  );
   return [
+    prompts.size > 1 && `The rows had different prompts: ${[...prompts].join(", ")}.`,
     unscored.length > 0 &&
       `Left out, because blind scoring needs the source that their logs lack: ${names(unscored)}.`,
     split !== "vanilla" &&

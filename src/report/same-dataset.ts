@@ -13,6 +13,7 @@ export interface Fingerprint {
   /** Null for another tool's log, which has only the digest of the split that it showed. */
   readonly digest: string | null;
   readonly mutations: string;
+  readonly showsVanilla: boolean;
   readonly leftOut: readonly string[];
   /** For each sample, a digest of each thing that the run knows about it. */
   readonly samples: ReadonlyMap<string, Readonly<Record<string, string>>>;
@@ -48,6 +49,7 @@ export async function fingerprintOf(store: RunStore): Promise<Fingerprint> {
     digest: isForeignLog(store) ? null : dataset_digest,
     // The mutations of another tool's log are its split.
     mutations: isForeignLog(store) && !isVanilla ? "" : dataset_mutations.join(", "),
+    showsVanilla: isVanilla,
     leftOut: Object.keys(store.header.not_mutated),
     samples,
   };
@@ -70,6 +72,8 @@ export function datasetDifference(a: Fingerprint, b: Fingerprint): string | unde
   const versions = a.version === b.version ? "" : ` (versions ${a.version} and ${b.version})`;
   if (differing.length > 0)
     return `${differing[0]}${differing.length > 1 ? `, and ${differing.length - 1} more samples differ` : ""}${versions}`;
+  // Without vanilla on both sides, only the digest of the whole shows that a source differs.
+  if (a.showsVanilla && b.showsVanilla) return undefined;
   const isSameSelection = a.digest !== null && b.digest !== null && selection(a) === selection(b);
   return isSameSelection ? `the same samples have other sources or labels${versions}` : undefined;
 }
