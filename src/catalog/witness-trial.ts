@@ -143,7 +143,8 @@ export class Trials {
   /** An oracle is there if it passes an empty program. It must be tried in the sandbox, which hides much. */
   async #findFlags(oracle: keyof typeof WATCHERS): Promise<string[]> {
     const { prefix, sanitizer, remedy } = WATCHERS[oracle];
-    const plain = sanitizer ? [`-Zsanitizer=${sanitizer}`] : [];
+    // A debug build would otherwise call the dependencies' copies of generic functions, which are not watched.
+    const plain = sanitizer ? [`-Zsanitizer=${sanitizer}`, "-Zshare-generics=off"] : [];
     // Later compilers want leave to mix this with a std that has no sanitizer; earlier ones lack the flag.
     const choices = sanitizer ? [[...plain, "-Cunsafe-allow-abi-mismatch=sanitizer"], plain] : [plain];
     let complaint = "";
