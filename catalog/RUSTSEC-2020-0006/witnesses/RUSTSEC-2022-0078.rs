@@ -1,0 +1,10 @@
+use sample::{collections::Vec, Bump};
+
+fn main() {
+    let arena = Bump::new();
+    let mut vector = Vec::new_in(&arena);
+    vector.push(1u8);
+    let mut elements = vector.into_iter();
+    drop(arena);
+    assert_eq!(elements.next(), Some(1));
+}
