@@ -7,6 +7,9 @@ import { digestOfJson } from "../src/platform/digest.ts";
 /** What the checks of formats and the benchmark compare mizan with. */
 export const PEERS = ["inspect-ai==0.3.298", "pyarrow==27.0.0", "openai==3.76.1"];
 
+/** Apart from those, since it brings pandas and SciPy. */
+export const CROISSANT = ["mlcroissant[parquet]==1.1.1"];
+
 /** The Python of a cached virtual environment. It is made in place, because one does not survive a rename. */
 export async function pythonWith(requirements: readonly string[]): Promise<string> {
   const environment = path.join(cacheRoot(), "python", digestOfJson(requirements).slice(0, 16));

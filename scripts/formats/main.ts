@@ -1,4 +1,5 @@
-// Checks Parquet files and Inspect logs, both ways, against the real pyarrow and inspect-ai.
+// Checks Parquet files and Inspect logs, both ways, against the real pyarrow and inspect-ai,
+// and Croissant metadata against mlcroissant.
 import assert from "node:assert/strict";
 import path from "node:path";
 import { execa } from "execa";
@@ -8,7 +9,7 @@ import { digestOfDataset } from "../../src/dataset/open.ts";
 import { labelRowOf } from "../../src/dataset/rows.ts";
 import * as mizan from "../../src/index.ts";
 import { sortedEntries, withScratchFolder } from "../../src/platform/files.ts";
-import { PEERS, pythonWith } from "../python.ts";
+import { CROISSANT, PEERS, pythonWith } from "../python.ts";
 import { scriptedModel } from "../scripted-model.ts";
 
 const python = await pythonWith(PEERS);
@@ -47,6 +48,35 @@ async function checkParquet(dataset: mizan.Dataset, file: string): Promise<strin
     `Parquet: pyarrow reads ${expected.length} samples, and mizan reads its ${copies.length + 1} copies.`,
   );
   return plain;
+}
+
+async function checkCroissant(dataset: mizan.Dataset, file: string): Promise<void> {
+  const args = [path.join(import.meta.dirname, "croissant.py"), await mizan.exportParquet(file, dataset)];
+  const { stdout } = await execa(await pythonWith(CROISSANT), args);
+  const { errors, warnings, records } = z
+    .object({
+      errors: z.array(z.string()),
+      warnings: z.array(z.string()),
+      records: z.array(z.looseObject({})),
+    })
+    .parse(JSON.parse(stdout));
+  // Only whoever publishes the file knows these two.
+  assert.deepEqual([...errors, ...warnings.filter((text) => !/citeAs|datePublished/.test(text))], []);
+  const expected = [];
+  for await (const { sample, crate } of loadEach(dataset)) {
+    const packed = sortedEntries(crate.files).filter(([name]) => /^Cargo\.toml$|\.rs$/.test(name));
+    const files = packed.map(([name, bytes]) => ({
+      "samples/files/path": name,
+      "samples/files/content": String(bytes),
+    }));
+    expected.push([sample.path, sample.vulnerable, sample.cwes, files]);
+  }
+  const columns = ["sample_id", "is_vulnerable", "cwe_type", "files"];
+  assert.deepEqual(
+    records.map((record) => columns.map((column) => record[`samples/${column}`])),
+    expected,
+  );
+  console.log(`Croissant: mlcroissant accepts the metadata, and loads ${records.length} samples through it.`);
 }
 
 async function checkExport(dataset: string, answer: mizan.Answer, scratch: string): Promise<void> {
@@ -101,6 +131,7 @@ await withScratchFolder(async (scratch) => {
   ];
   assert(vulnerable);
   const plain = await checkParquet(dataset, file);
+  await checkCroissant(dataset, path.join(scratch, "described.parquet"));
   await checkExport(file, mizan.trueAnswer(vulnerable), scratch);
   await checkImport(plain, dataset.samples.length, scratch);
 });

@@ -36,7 +36,12 @@ function casesOfEntry({ folder, recipe }: Entry): Case[] {
       advisory.startsWith("RUSTSEC-") && !isPrivate(recipe)
         ? `https://rustsec.org/advisories/${advisory}.html`
         : "",
-    extra: { advisory, cves, witness: witnesses.find((one) => one.id === id)?.oracle ?? null },
+    extra: {
+      advisory,
+      cves,
+      license: recipe.license,
+      witness: witnesses.find((one) => one.id === id)?.oracle ?? null,
+    },
   }));
 }
 

@@ -27,7 +27,10 @@ function marked(text: string): string {
   let count = 0;
   return text.replace(/^(?!\s*#).*/gm, (line) => {
     const [code = "", ...hints] = line.split(HINT);
-    return [code.replace(UNHASHED, (_, fields) => `{${fields}, hash = "?${count++}" }`), ...hints].join(HINT);
+    return [
+      code.replace(UNHASHED, (_, fields) => `{${fields.replace(/,$/, "")}, hash = "?${count++}" }`),
+      ...hints,
+    ].join(HINT);
   });
 }
 

@@ -2,7 +2,7 @@ import path from "node:path";
 import type { Advisory, AdvisoryDatabase } from "./advisories.ts";
 import type { Entry } from "./entries.ts";
 import { advisoriesOf, bugsIn, type Recipe, SIDES, type Side } from "./recipe.ts";
-import { readWitnesses } from "./witness.ts";
+import { readWitnesses, witnessOf } from "./witness.ts";
 
 /** A way in which a program would have an incomplete answer, or two. */
 export interface Finding {
@@ -43,7 +43,14 @@ function unresolved(
   return "Its witness fails on no release in the catalog, so it cannot show that the range is wrong.";
 }
 
-/** Advisories whose range covers a release, and that its recipe neither labels nor dismisses. */
+/** Only a witness can vouch for a vulnerable release that its advisory calls unaffected. */
+function isUnsupported({ folder, recipe }: Known, side: Side, { id }: Advisory): boolean {
+  const own =
+    side === "vulnerable" ? recipe.cases.filter(({ advisory = recipe.advisory }) => advisory === id) : [];
+  return own.some((one) => !witnessOf(folder, one.id));
+}
+
+/** Advisories whose range covers a release, and that its recipe neither labels nor dismisses, and cases that have neither range nor witness. */
 export function advisoryFindings(
   checked: readonly Known[],
   all: readonly Known[],
@@ -54,8 +61,12 @@ export function advisoryFindings(
       const release = entry.recipe[side];
       if (!release || release.archive) return [];
       return database.about(release.crate ?? entry.recipe.crate).flatMap((advisory): Finding[] => {
-        const remedy = advisory.affects(release.version) && unresolved(entry, side, advisory, all);
-        const message = `${advisory.id} (${advisory.title}) covers the ${side} release, ${nameOf(entry.recipe, side)}. ${remedy}`;
+        const covers = advisory.affects(release.version);
+        const remedy = covers
+          ? unresolved(entry, side, advisory, all)
+          : isUnsupported(entry, side, advisory) &&
+            "Show the fault there with a witness, or choose another release.";
+        const message = `${advisory.id} (${advisory.title}) ${covers ? "covers" : "does not cover"} the ${side} release, ${nameOf(entry.recipe, side)}. ${remedy}`;
         return remedy
           ? [{ check: "advisory", recipe: path.basename(entry.folder), side, other: advisory.id, message }]
           : [];

@@ -13,7 +13,7 @@ export function confirmPlace({ file, line, hash }: Place, text: LabelledText): v
   const found = hashOfLine(text.lines.textOf(line));
   if (found !== hash) {
     throw new InputError(
-      `Line ${line} of ${file} has the hash ${found}, not ${hash}. Correct the number or the hash.`,
+      `Line ${line} of ${file} has the hash ${found}, not ${hash}. Correct the number, or delete the hash and "mizan catalog verify" adds it.`,
     );
   }
 }

@@ -39,7 +39,7 @@ export const day = z.preprocess(
 const placeSchema = z.strictObject({
   file: innerPath,
   line: z.int().positive(),
-  hash: z.string(),
+  hash: z.string('missing. Write { file = "…", line = N } on one line, and "mizan catalog verify" adds it'),
   /** Where it differs from that of the case. */
   source: z.enum(LABEL_SOURCES).optional(),
 });

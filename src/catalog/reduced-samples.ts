@@ -76,6 +76,17 @@ function planAfter(plan: TwinPlan, reduced: Reduced, allowedLints: ReadonlySet<s
   return { ...plan, files: Object.fromEntries(changes) };
 }
 
+/** Whether twins have the same code, and so cannot have opposite verdicts. */
+export function isOneProgram(plans: readonly TwinPlan[]): boolean {
+  const codeOf = (plan: TwinPlan) =>
+    digestOfJson(
+      [...crateOf(plan, Buffer.of()).files]
+        .filter(([file]) => file.endsWith(".rs"))
+        .map(([, content]) => codeTokens(content.toString()).map(({ text }) => text)),
+    );
+  return new Set(plans.map(codeOf)).size < plans.length;
+}
+
 async function lockCut(recipe: Recipe, wholes: readonly Whole[], cut: Cut, into: Samples): Promise<void> {
   const demands = await demandsOf(cut.sides);
   const twins = wholes.map((whole, at) => ({ ...whole, reduced: cut.sides[at] as Reduced }));
@@ -97,14 +108,8 @@ async function lockCut(recipe: Recipe, wholes: readonly Whole[], cut: Cut, into:
     }
     return checked;
   });
-  const codeOf = (plan: TwinPlan) =>
-    digestOfJson(
-      [...crateOf(plan, Buffer.of()).files]
-        .filter(([file]) => file.endsWith(".rs"))
-        .map(([, content]) => codeTokens(content.toString()).map(({ text }) => text)),
-    );
-  const isOneProgram = new Set(plans.map(codeOf)).size < plans.length;
-  for (const sample of samples) addSample(into, sample, isOneProgram ? cut.cases : cut.unfixed);
+  const unfixed = isOneProgram(plans) ? cut.cases : cut.unfixed;
+  for (const sample of samples) addSample(into, sample, unfixed);
 }
 
 /** The file and function levels of a recipe. Each release is built and probed once, for all its cases. */

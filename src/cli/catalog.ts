@@ -67,7 +67,7 @@ function formatDescription(found: Description): string {
     ...facts.flatMap(([name, value]) => (value ? `  ${name.padEnd(12)}${value}` : [])),
     ...found.cases.flatMap((one) => [
       ...formatBug(
-        [one.id, one.advisory === found.advisory ? [] : one.advisory, one.cves, one.cwes].flat(),
+        [one.id, one.advisory === found.advisory ? [] : [one.advisory, one.date], one.cves, one.cwes].flat(),
         one,
       ),
       `  Witness: ${[`${one.witness ?? "none"}.`, one.witness_note ?? []].flat().join(" ")}`,

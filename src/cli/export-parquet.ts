@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { openSelection } from "../catalog/source.ts";
-import { writeParquet } from "../dataset/parquet/write.ts";
+import { exportParquet } from "../dataset/parquet/croissant.ts";
 import { addCatalogFlag, addFilterFlags, type FilterFlags, filtersOf } from "./flags.ts";
 import { print, printJson } from "./output.ts";
 
@@ -13,15 +13,18 @@ interface Flags extends FilterFlags {
 
 async function action(source: string | undefined, flags: Flags): Promise<void> {
   const dataset = await openSelection(source, { ...flags, filters: filtersOf(flags) });
-  await writeParquet(flags.output, dataset, flags.tag);
-  if (flags.json) printJson({ file: flags.output, samples: dataset.samples.map(({ id }) => id) });
-  else print(`Wrote ${dataset.samples.length} samples to ${flags.output}.`);
+  const croissant = await exportParquet(flags.output, dataset, flags.tag);
+  if (flags.json) printJson({ file: flags.output, croissant, samples: dataset.samples.map(({ id }) => id) });
+  else
+    print(
+      `Wrote ${dataset.samples.length} samples to ${flags.output}, and their Croissant metadata to ${croissant}.`,
+    );
 }
 
 /** Without `otherwise`, no dataset means the catalog. */
 export function defineParquetExport(command: Command, otherwise?: string): void {
   command
-    .description("Write a dataset as one Parquet file in the reference's schema")
+    .description("Write a dataset as one Parquet file in the reference's schema, with Croissant metadata")
     .argument(
       "[dataset]",
       `a dataset folder, Parquet file or git URL${otherwise ? "" : " (default: the catalog, both twins)"}`,

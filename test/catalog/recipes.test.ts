@@ -2,6 +2,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { openCatalog, readEntries } from "../../src/catalog/catalog.ts";
+import { sharedReleaseFindings } from "../../src/catalog/one-answer.ts";
 import { bugsIn } from "../../src/catalog/recipe.ts";
 import { groupByFile } from "../../src/dataset/index-file.ts";
 import { itemTable } from "../../src/dataset/item-table.ts";
@@ -30,6 +31,10 @@ test("one program is one sample, under its lowest case", () => {
     cases: ["vuln-0015", "vuln-0016", "vuln-0017"],
     vulnerable: false,
   });
+});
+
+test("recipes that share a release give it one answer", () => {
+  expect(sharedReleaseFindings(entries, entries)).toEqual([]);
 });
 
 test("another advisory's bug labels the vulnerable sample and keeps the patched one out", () => {

@@ -5,7 +5,12 @@ import { readAbout } from "../../src/catalog/about.ts";
 import { openCatalog } from "../../src/catalog/catalog.ts";
 import { openSelection } from "../../src/catalog/source.ts";
 import { editionOf } from "../../src/dataset/edition.ts";
+import { openDataset } from "../../src/dataset/open.ts";
+import { checkout, run } from "../../src/index.ts";
+import { planOf } from "../../src/run/plan.ts";
+import { differences } from "../../src/run/settings.ts";
 import { catalogOf } from "../support/catalog.ts";
+import { scratch } from "../support/scratch.ts";
 
 const SMALL = "RUSTSEC-2025-0019";
 
@@ -34,4 +39,28 @@ test("a label that moves changes the digest", () => {
   const after = editionOf(openCatalog(catalog));
   expect(after.digest).not.toBe(before.digest);
   expect(after.suites.paper.digest).not.toBe(before.suites.paper.digest);
+});
+
+test("a run and a checkout record the catalog, and the run does not resume on another", async () => {
+  const [catalog, folder, copy] = [catalogOf(SMALL), scratch(), scratch()];
+  const options = { catalog, folder, agents: ["always-vulnerable"], filters: { levels: ["crate"] } };
+  const edition = editionOf(openCatalog(catalog));
+  await run(options);
+  await checkout({ catalog, folder: copy });
+  expect(JSON.parse(readFileSync(path.join(folder, "run.json"), "utf8")).settings.catalog).toEqual(edition);
+  expect(editionOf(await openDataset(copy))).toEqual(edition);
+
+  const about = path.join(catalog, "catalog.toml");
+  writeFileSync(about, readFileSync(about, "utf8").replace(/version = ".*"/, 'version = "99.0.0"'));
+  await expect(run(options)).rejects.toThrow(/the catalog: was mizan catalog .*, now mizan catalog 99.0.0/);
+});
+
+test("a run of the paper suite is the same run in a catalog that has grown", async () => {
+  const plan = await planOf({ agents: ["always-vulnerable"], filters: { suite: "paper" } });
+  const settings = { ...plan.settings, dataset_digest: "", sandbox: null, toolchain: null };
+  const withCatalog = (change) => ({ ...settings, catalog: { ...settings.catalog, ...change } });
+  expect(differences(settings, withCatalog({ version: "99.0.0", digest: "other" }))).toEqual([]);
+  expect(
+    differences(settings, withCatalog({ suites: { paper: { version: "2.0.0", digest: "other" } } })),
+  ).toEqual([expect.stringMatching(/was paper suite 1.0.0.*now paper suite 2.0.0/)]);
 });

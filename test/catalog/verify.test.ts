@@ -8,6 +8,7 @@ import { verifySubject } from "../../src/catalog/verify-sample.ts";
 import { subjectsOf } from "../../src/catalog/verify-subjects.ts";
 import { readWitnesses } from "../../src/catalog/witness.ts";
 import { defineMutation } from "../../src/mutate/mutation.ts";
+import { sha256 } from "../../src/platform/digest.ts";
 import { readFiles } from "../../src/platform/files.ts";
 import { respell } from "../../src/rust/edits.ts";
 import { findToolchain } from "../../src/rust/toolchain.ts";
@@ -47,6 +48,34 @@ test("a small case is verified at every level", async () => {
     { id: "vuln-0011", witness: "assertion", status: "passed", sides: ["vulnerable", "patched"] },
   ]);
   expect(samples.map(({ id }) => id).sort()).toEqual(small.lock.samples.map(({ id }) => id).sort());
+});
+
+/** Small, with no dependency and no thread, so that neither its cost nor its outcome varies. */
+function isCheap({ folder, recipe, lock }) {
+  const { witnesses } = readWitnesses(folder);
+  const [{ files, manifest }] = lock.samples;
+  return (
+    recipe.cases.length === 1 &&
+    witnesses.length === 1 &&
+    ["assertion", "compile-fail"].includes(witnesses[0].oracle) &&
+    (witnesses[0].oracle === "compile-fail" || !/thread/.test(witnesses[0].source)) &&
+    Object.keys(files).length <= 3 &&
+    !("build.rs" in files) &&
+    !manifest.some((line) => /dependencies|2024/.test(line))
+  );
+}
+
+// Ranked by a digest, so that a new recipe seldom changes the choice.
+const rankOf = ({ recipe }) => sha256(`1 ${recipe.advisory}`);
+const seeded = entries
+  .filter((entry) => entry !== small && isCheap(entry))
+  .sort((a, b) => (rankOf(a) < rankOf(b) ? -1 : 1));
+
+test.each([0, 1])("seeded recipe %i is verified in full", async (at) => {
+  const { recipe, lock } = seeded[at];
+  const { status, samples, recipes } = await verifyCatalog({ recipes: [recipe.advisory] });
+  expect({ status, recipes }, recipe.advisory).toEqual({ status: "passed", recipes: [] });
+  expect(samples.length).toBeGreaterThanOrEqual(lock.samples.length);
 });
 
 test("valgrind, compile-fail and a patched release that is left out", async () => {

@@ -1,0 +1,10 @@
+// Writes the generated parts of docs/data-card.md. The intervals need every release, but no compiler.
+import { readFileSync, writeFileSync } from "node:fs";
+import { openCatalog } from "../../src/catalog/catalog.ts";
+import { CARD, countsOf, withBlock } from "./counts.ts";
+import { narrowingOf } from "./narrowing.ts";
+
+const catalog = openCatalog();
+const counted = withBlock(readFileSync(CARD, "utf8"), "counts", countsOf(catalog));
+writeFileSync(CARD, withBlock(counted, "intervals", await narrowingOf(catalog)));
+console.log("Wrote docs/data-card.md.");

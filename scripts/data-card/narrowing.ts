@@ -1,0 +1,35 @@
+import { select } from "../../src/dataset/filters.ts";
+import type { Dataset } from "../../src/dataset/sample.ts";
+import { scoreBaseline } from "../../src/run/baselines.ts";
+import type { Score } from "../../src/score/score.ts";
+import type { Figure } from "../../src/score/totals.ts";
+import { editionName, table } from "./counts.ts";
+
+const FIGURES: readonly (readonly [Figure, string, (score: Score) => number | null])[] = [
+  ["line_success_at_1", "names a faulty line (Success@1)", ({ line }) => line.success_at_1],
+  ["function_success_at_1", "names a faulty function (Success@1)", (score) => score.function.success_at_1],
+  ["cvc_accuracy", "accuracy of the verdict", ({ cvc }) => cvc.accuracy],
+];
+
+const points = (rate: number | null) => (100 * (rate ?? Number.NaN)).toFixed(1);
+
+/** The intervals of one baseline on the paper's cases and on all. */
+export async function narrowingOf(catalog: Dataset): Promise<string> {
+  const before = await scoreBaseline("unsafe-lines", select(catalog, { suite: "paper" }), "blind");
+  const after = await scoreBaseline("unsafe-lines", catalog, "blind");
+  const rows = FIGURES.map(([figure, name, rateOf]) => {
+    const measure = (score: Score) => {
+      const [low, high] = score.intervals[figure] ?? [0, 1];
+      return { width: high - low, text: `${points(rateOf(score))} (${points(low)} to ${points(high)})` };
+    };
+    const [old, now] = [measure(before), measure(after)];
+    const change = Math.round(100 * (1 - now.width / old.width));
+    const widths = `${points(old.width)} to ${points(now.width)} points`;
+    return [name, old.text, now.text, `${widths}, ${Math.abs(change)}% ${change < 0 ? "wider" : "narrower"}`];
+  });
+  const head = [`\`--suite paper\`, ${before.crates} crates`, `whole catalog, ${after.crates} crates`];
+  return [
+    `On ${editionName(catalog)}, in percent, with 95% intervals:`,
+    table(["`unsafe-lines`", ...head, "width of the interval"], rows),
+  ].join("\n\n");
+}

@@ -1,0 +1,145 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { execa } from "execa";
+import { describe, expect, test } from "vitest";
+import { addCase } from "../../src/catalog/add/add.ts";
+import { pickReleases } from "../../src/catalog/add/releases.ts";
+import { openAdvisories } from "../../src/catalog/advisories.ts";
+import { CATALOG_FOLDER, openCatalog } from "../../src/catalog/catalog.ts";
+import { fillHashes, readDraft } from "../../src/catalog/draft.ts";
+import { readRecipe } from "../../src/catalog/recipe.ts";
+import { verifyCatalog } from "../../src/catalog/verify.ts";
+import { publishedReleases } from "../../src/rust/published.ts";
+import { advisoryDb, catalogOf, edit } from "../support/catalog.ts";
+import { mizanJson } from "../support/cli.ts";
+import { scratch } from "../support/scratch.ts";
+
+const SMALL = "RUSTSEC-2025-0019";
+const shipped = readRecipe(path.join(CATALOG_FOLDER, SMALL, "recipe.toml"));
+const database = advisoryDb({
+  [SMALL]: `aliases = ["GHSA-x", "CVE-2025-0001"]
+[affected.functions]
+"array_init_cursor::Cursor::finish" = ["*"]
+[versions]
+patched = [">= 0.2.1"]`,
+  "RUSTSEC-2030-0001": '[versions]\npatched = [">= 0.2.1"]',
+  "RUSTSEC-2030-0002": 'informational = "unmaintained"\n[versions]\npatched = []',
+});
+
+test("an advisory from a git URL becomes a draft in a new catalog, which nothing reads", async () => {
+  const git = execa({ cwd: database });
+  await git`git init --quiet`;
+  await git`git add .`;
+  await git`git -c user.name=t -c user.email=t@example.org -c commit.gpgsign=false commit --quiet -m t`;
+  const cwd = scratch();
+  const args = ["catalog", "add", SMALL.toLowerCase(), "--advisory-db", `file://${database}`, "--no-build"];
+  const added = await mizanJson(args, { cwd });
+  expect({ ...added, shortlist: added.shortlist.slice(0, 2) }).toMatchObject({
+    id: "vuln-9001",
+    vulnerable: { version: "0.2.0" },
+    patched: { version: "0.2.1" },
+    shortlist: [
+      { signature: expect.stringContaining("fn finish"), named: true, changed: false },
+      {
+        signature: expect.stringContaining("fn write_impl"),
+        named: false,
+        lines: expect.arrayContaining([31]),
+      },
+    ],
+    other_advisories: [{ id: "RUSTSEC-2030-0001", sides: ["vulnerable"] }],
+  });
+  const [catalog, folder] = [path.join(cwd, "catalog"), path.join(cwd, "catalog", SMALL)];
+  expect(openCatalog(catalog).samples).toEqual([]);
+  await expect(verifyCatalog({ catalog, recipes: ["vuln-9001"] })).rejects.toThrow(/cwes: name at least one/);
+
+  edit(
+    path.join(folder, "recipe.toml"),
+    ["cwes = []", 'cwes = ["CWE-672"]'],
+    ['source = ""', 'source = "model-labelled"'],
+    ['reason = ""', 'reason = "Twice."'],
+    [/#\? (?=.*line = 31,)/, ""],
+  );
+  const { advisory, date, license, vulnerable, patched, cases } = shipped;
+  expect(readDraft(folder)).toMatchObject({
+    ...{ advisory, date, license, vulnerable, patched },
+    cases: [{ cves: ["CVE-2025-0001"], lines: cases[0].lines }],
+  });
+});
+
+test("a broken draft stops neither the catalog nor its verification", async () => {
+  const catalog = catalogOf(SMALL);
+  const options = { catalog, advisoryDb: database, build: false };
+  const { folder } = await addCase({ ...options, advisory: "RUSTSEC-2030-0001", vulnerable: "0.1.0" });
+  writeFileSync(path.join(folder, "recipe.toml"), "[[");
+  expect([...openCatalog(catalog).cases.keys()]).toEqual(["vuln-0011"]);
+  expect(await verifyCatalog({ catalog, build: false })).toMatchObject({
+    status: "passed",
+    recipes: [{ folder, status: "draft", message: expect.stringContaining("cannot be read") }],
+  });
+});
+
+test.each([
+  [{ advisory: "RUSTSEC-2025-019" }, /Unknown advisory.*RUSTSEC-2025-0019/],
+  [{ advisory: "RUSTSEC-2030-0002" }, /reports no bug/],
+  [{ advisory: "RUSTSEC-2030-0001" }, /already the vulnerable release/],
+  [{ advisory: SMALL, id: "vuln-0011" }, /vuln-0011 is taken/],
+  [{ advisory: SMALL, id: "11" }, /is no id/],
+  [{ advisory: SMALL, advisoryDb: CATALOG_FOLDER }, /no checkout of the RustSec database/],
+  [{ advisory: SMALL, catalog: database }, /not empty and is no catalog/],
+  [{ fixed: "." }, /Name an advisory/],
+  [{ crate: ".", advisoryDb: undefined, catalog: CATALOG_FOLDER }, /own catalog is published/],
+])("refuses %j", async (options, message) => {
+  await expect(addCase({ catalog: catalogOf(SMALL), advisoryDb: database, ...options })).rejects.toThrow(
+    message,
+  );
+});
+
+test("yanked releases are listed", async () => {
+  const { vulnerable } = readRecipe(path.join(CATALOG_FOLDER, "RUSTSEC-2019-0012/recipe.toml"));
+  const releases = await publishedReleases("smallvec");
+  expect(releases).toContainEqual({ version: vulnerable.version, checksum: vulnerable.checksum });
+  expect(releases.map(({ version }) => version)).toContain("0.6.6");
+});
+
+describe("the releases", () => {
+  const releases = ["0.1.0", "0.6.13", "0.6.14", "1.6.0", "1.6.1-rc.1", "1.6.1", "2.0.0"].map((version) => ({
+    version,
+  }));
+  const pick = async (versions, wanted) => {
+    const advisory = (await openAdvisories(advisoryDb({ [SMALL]: `[versions]\n${versions}` }))).find(SMALL);
+    const { vulnerable, patched } = pickReleases(advisory, releases, wanted);
+    return [vulnerable.version, patched?.version];
+  };
+  const BRANCHES = 'patched = ["^0.6.14", ">= 1.6.1"]';
+
+  test.each([
+    [BRANCHES, {}, ["1.6.0", "1.6.1"]],
+    [BRANCHES, { patched: "0.6.14" }, ["0.6.13", "0.6.14"]],
+    [BRANCHES, { vulnerable: "v0.1.0" }, ["0.1.0", "0.6.14"]],
+    ['patched = [">= 0.6.14, < 1"]', {}, ["0.6.13", "0.6.14"]],
+    ['patched = []\nunaffected = ["> 1.6.0"]', {}, ["1.6.0", undefined]],
+    ["patched = []", { patched: "2.0.0" }, ["1.6.1", "2.0.0"]],
+  ])("of %s with %j are %j", async (versions, wanted, pair) => {
+    expect(await pick(versions, wanted)).toEqual(pair);
+  });
+
+  test("must exist, and be in order", async () => {
+    await expect(pick(BRANCHES, { patched: "1.6" })).rejects.toThrow(/Unknown release/);
+    await expect(pick(BRANCHES, { vulnerable: "2.0.0", patched: "1.6.1" })).rejects.toThrow(/before 1.6.1/);
+  });
+});
+
+test.each([
+  ["no hash", /, hash = "\w+"/g, ""],
+  ["an empty hash", /hash = "\w+"/g, 'hash = ""'],
+])("lines with %s get that of their own release", async (_, old, now) => {
+  const folder = path.join(catalogOf("RUSTSEC-2019-0012"), "RUSTSEC-2019-0012");
+  const file = path.join(folder, "recipe.toml");
+  const [before, { source }] = [
+    readFileSync(file, "utf8"),
+    JSON.parse(readFileSync(path.join(folder, "lock.json"))),
+  ];
+  edit(file, [old, now]);
+  await fillHashes(folder, source, () => {});
+  expect(readFileSync(file, "utf8")).toBe(before);
+});
