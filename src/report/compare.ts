@@ -40,7 +40,7 @@ export interface Comparison extends Setting {
 
 /** These say who the entrants are and which samples they met, which the tables show. */
 const SHOWN_ANYWAY =
-  /^(--(agent|model|split|level|vuln-ids|year|cwe-types|since|witnessed|limit|price|epochs)( |$)|the dataset)/;
+  /^(--(agent|model|split|suite|level|vuln-ids|year|cwe-types|since|witnessed|limit|price|epochs)( |$)|the dataset)/;
 
 async function requireComparable(a: RunStore, b: RunStore): Promise<void> {
   const [one, other] = [a.header.settings.protocol, b.header.settings.protocol];

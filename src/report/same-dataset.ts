@@ -80,14 +80,18 @@ export function datasetDifference(a: Fingerprint, b: Fingerprint): string | unde
 
 /** A name for each run's dataset. Runs get the same one if none of them contradicts another. */
 export function nameDatasets(prints: readonly Fingerprint[]): string[] {
-  const found: { name: string; members: Fingerprint[] }[] = [];
+  const datasets: Fingerprint[][] = [];
+  for (const print of prints) {
+    const known = datasets.find((members) => members.every((member) => !datasetDifference(member, print)));
+    if (known) known.push(print);
+    else datasets.push([print]);
+  }
+  const plain = datasets.map((members) => {
+    const versions = [...new Set(members.map(({ version }) => version))].filter(Boolean).join(" and ");
+    return `${members[0]?.name} ${versions}`.trim() + (members[0]?.mutations ? ", mutated beforehand" : "");
+  });
   return prints.map((print) => {
-    const known = found.find(({ members }) => members.every((member) => !datasetDifference(member, print)));
-    known?.members.push(print);
-    if (known) return known.name;
-    const plain = `${print.name} ${print.version}`.trim() + (print.mutations ? ", mutated beforehand" : "");
-    const name = found.some((other) => other.name === plain) ? `${plain} #${found.length + 1}` : plain;
-    found.push({ name, members: [print] });
-    return name;
+    const at = datasets.findIndex((members) => members.includes(print));
+    return plain.filter((name) => name === plain[at]).length > 1 ? `${plain[at]} #${at + 1}` : `${plain[at]}`;
   });
 }

@@ -1,5 +1,6 @@
 import { daysOf, type Filters, normalCwe } from "../dataset/filters.ts";
 import { LEVELS, type Protocol } from "../dataset/sample.ts";
+import { SUITES } from "../dataset/suites.ts";
 import { type Entry, type EntryHead, type SampleFacts, type Study, slotsOf } from "./entries.ts";
 
 /** What a reader has chosen to see. An absent or empty list selects everything. */
@@ -24,16 +25,19 @@ export function namesOf({ name, agent, model }: EntryHead): string[] {
 export function passes(facts: SampleFacts, view: View): boolean {
   const { since, until, year } = view;
   const days = facts.date === null ? undefined : daysOf(facts.date);
-  return (
-    allows(view.levels, [facts.level]) &&
-    allows(view.cases, facts.cases) &&
-    allows(view.cwes?.map(normalCwe), facts.cwes) &&
-    (!view.witnessed || facts.witnessed) &&
-    (!view.vulnerableOnly || facts.vulnerable) &&
-    (year === undefined || facts.date?.startsWith(String(year)) === true) &&
-    (!since || (days !== undefined && days[0] >= since)) &&
-    (!until || (days !== undefined && days[1] <= until))
-  );
+  // Keyed, so that a new filter of datasets cannot be ignored here.
+  const checks: Record<Exclude<keyof Filters, "limit"> | "until", boolean> = {
+    suite: allows(view.suite && SUITES[view.suite], facts.cases),
+    levels: allows(view.levels, [facts.level]),
+    cases: allows(view.cases, facts.cases),
+    cwes: allows(view.cwes?.map(normalCwe), facts.cwes),
+    witnessed: !view.witnessed || facts.witnessed,
+    vulnerableOnly: !view.vulnerableOnly || facts.vulnerable,
+    year: year === undefined || facts.date?.startsWith(String(year)) === true,
+    since: !since || (days !== undefined && days[0] >= since),
+    until: !until || (days !== undefined && days[1] <= until),
+  };
+  return Object.values(checks).every(Boolean);
 }
 
 export function keepSamples(entry: Entry, keep: (facts: SampleFacts) => boolean): Entry {

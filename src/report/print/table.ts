@@ -16,3 +16,12 @@ export const oneLine = (text: string) => text.replace(/[\p{Cc}\p{Bidi_Control}\p
 export function partsOf(cell: Cell): [value: string, aside: string] {
   return typeof cell === "string" ? [cell, ""] : [cell.value, cell.aside];
 }
+
+/** A row as a line of values and, if it has any, a line of asides. */
+export function stacked(row: readonly Cell[]): Cell[][] {
+  const parts = row.map(partsOf);
+  const values = parts.map(([value]) => value);
+  return parts.some(([, aside]) => aside)
+    ? [values, parts.map(([, aside]) => ({ value: "", aside }))]
+    : [values];
+}
