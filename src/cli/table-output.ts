@@ -5,7 +5,7 @@ import { choose } from "../platform/choices.ts";
 import { createFile } from "../platform/single-file.ts";
 import { formatLatex } from "../report/print/latex.ts";
 import { formatMarkdown } from "../report/print/markdown.ts";
-import { oneLine, partsOf, type Table } from "../report/print/table.ts";
+import { oneLine, partsOf, stacked, type Table } from "../report/print/table.ts";
 import { log, print, printJson } from "./output.ts";
 import { formatTable } from "./table.ts";
 
@@ -39,12 +39,7 @@ export function formatOf({ format, output = "" }: OutputFlags): Format | undefin
 
 function formatText(tables: readonly Table[]): string {
   const blocks = tables.map(({ title, head, rows, firstNumeric, notes }) => {
-    const lines = rows.flatMap((row) => {
-      const [values, asides] = ([0, 1] as const).map((part) =>
-        row.map((cell) => oneLine(partsOf(cell)[part])),
-      );
-      return [values ?? [], ...(asides?.some(Boolean) ? [asides] : [])];
-    });
+    const lines = rows.flatMap(stacked).map((row) => row.map((cell) => oneLine(partsOf(cell).join(""))));
     return [
       oneLine(title),
       "",

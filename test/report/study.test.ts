@@ -27,6 +27,7 @@ const entrantsOf = (board) => rowsOf({ standings: board.standings.filter(({ entr
 test.each([
   ["blind", {}],
   ["paper", {}],
+  ["paper", { suite: "quick" }],
   ["blind", { since: "2021-01-01", cwes: ["125"], limit: 7 }],
 ])("under %s, with filters %j, the figures are those of score", async (protocol, filters) => {
   const [{ standings }] = leaderboards(study, { protocol, ...filters });

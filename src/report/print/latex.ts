@@ -1,4 +1,4 @@
-import { type Cell, oneLine, partsOf, type Table } from "./table.ts";
+import { type Cell, oneLine, partsOf, stacked, type Table } from "./table.ts";
 
 const COMMANDS: Readonly<Record<string, string>> = {
   "\\": "\\textbackslash{}",
@@ -16,6 +16,8 @@ const UNSETTABLE = /[^ -~À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿ]/gu;
 
 /** A float cannot break across pages. */
 const ROWS_ON_A_PAGE = 35;
+/** With more, intervals go beneath their values, or the table would be scaled down past reading. */
+const COLUMNS_WITH_ROOM = 4;
 
 function escaped(text: string): string {
   return oneLine(text)
@@ -43,20 +45,22 @@ function formatTable({ title, head, rows, firstNumeric, notes }: Table): string[
       .join(" & ")
       .replace(/^\s*[[*(]/, "{}$&")} \\\\`;
   const columns = head.map((_, column) => (column < firstNumeric ? "l" : "r")).join("");
-  const pages = Array.from({ length: Math.max(1, Math.ceil(rows.length / ROWS_ON_A_PAGE)) }, (_, page) =>
-    rows.slice(page * ROWS_ON_A_PAGE, (page + 1) * ROWS_ON_A_PAGE),
+  const isTall = head.length > COLUMNS_WITH_ROOM && rows.some((row) => stacked(row).length > 1);
+  const size = Math.floor(ROWS_ON_A_PAGE / (isTall ? 2 : 1));
+  const pages = Array.from({ length: Math.max(1, Math.ceil(rows.length / size)) }, (_, page) =>
+    rows.slice(page * size, (page + 1) * size),
   );
   return pages.map((own, page) =>
     [
       "\\begin{table}[!htbp]",
-      "\\centering\\small",
+      "\\centering\\small\\setlength{\\tabcolsep}{4pt}",
       `\\caption{${escaped(title)}${page > 0 ? ", continued" : ""}}`,
       "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%",
       `\\begin{tabular}{${columns}}`,
       "\\toprule",
       line(head),
       "\\midrule",
-      ...own.map(line),
+      ...(isTall ? own.flatMap(stacked) : own).map(line),
       "\\bottomrule",
       "\\end{tabular}}",
       ...(page === pages.length - 1 ? notes : []).map(
