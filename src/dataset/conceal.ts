@@ -53,9 +53,13 @@ function namingAttributes(source: string): Span[] {
 /** Identifiers in comments and strings, and the library's old name where a binary uses it. */
 function tellingWords(source: string, manifest: Manifest, isBinary: boolean): Edit[] {
   const { name, version } = manifest.package;
-  const tokens = tokenize(source);
   // Code that asks cargo for the package's name may compare it with the old one, as im's build script does.
   const comparesName = name !== NEUTRAL_NAME && source.includes('"CARGO_PKG_NAME"');
+  const hasVersion = typeof version === "string" && version !== NEUTRAL_VERSION && source.includes(version);
+  const hasId = [ADVISORY_ID, SAMPLE_ID].some((pattern) => source.search(pattern) >= 0);
+  // Most files tell nothing, and need no tokens.
+  if (!(isBinary || comparesName || hasVersion || hasId || source.includes("since"))) return [];
+  const tokens = tokenize(source);
   return tokens.flatMap((token, at) => {
     const text = (offset: number) => tokens[at + offset]?.text;
     if (token.kind === "word") {
@@ -76,7 +80,7 @@ function tellingWords(source: string, manifest: Manifest, isBinary: boolean): Ed
       [SAMPLE_ID, NEUTRAL_NAME],
     ];
     // In a string the version may be data that the program depends on.
-    if (token.kind === "comment" && typeof version === "string" && version !== NEUTRAL_VERSION) {
+    if (token.kind === "comment" && hasVersion) {
       masks.push([
         new RegExp(`(?<![\\d.])${version.replace(/\W/g, "\\$&")}(?!\\.?\\d)`, "g"),
         NEUTRAL_VERSION,

@@ -49,6 +49,7 @@ function lastOfItem(
 
 /** The stretches of a file that only a test build compiles, with the comments that belong to them. */
 export function testCode(source: string): Span[] {
+  if (!/(test|bench)\b/.test(source)) return [];
   const all = tokenize(source);
   const tokens = all.filter(({ kind }) => kind !== "comment");
   const endOf = groupEnds(tokens);
