@@ -59,7 +59,7 @@ function readAdvisory(file: string): Advisory {
     file,
     crate: advisory.package,
     date: advisory.date,
-    title: /^# +(.*\S)/m.exec(prose)?.[1] ?? "",
+    title: /^#[^\S\n]+(.*\S)/m.exec(prose)?.[1] ?? "",
     cves: advisory.aliases.filter((alias) => alias.startsWith("CVE-")),
     functions: Object.keys(affected.functions),
     reportsBug: advisory.withdrawn === undefined && (advisory.informational ?? "unsound") === "unsound",

@@ -32,7 +32,7 @@ const sentence = z.string().trim().min(1, "write a sentence");
 // TOML has dates of its own, and people write them with and without quotes.
 export const day = z.preprocess(
   (typed) => (typed instanceof Date ? typed.toISOString() : typed),
-  z.iso.date(),
+  z.iso.date("expected a date such as 2025-07-11"),
 );
 
 /** A line of a release. The hash shows that the number still means the same code, without quoting it. */
@@ -117,7 +117,7 @@ const recipeSchema = z
     advisory: advisoryId,
     date: day,
     crate: crateName,
-    license: z.string(),
+    license: z.string().trim().min(1, "name it, as in MIT OR Apache-2.0"),
     note: sentence.optional(),
     vulnerable: releaseSchema,
     patched: releaseSchema.optional(),

@@ -212,3 +212,12 @@ describe("a bad file is refused", () => {
     }
   });
 });
+
+test("a damaged page on which the decoder would never return is refused", async () => {
+  const file = table([{}]);
+  const bytes = readFileSync(file);
+  // The first page's count of nulls, which then swallows the field after it.
+  const nulls = bytes.indexOf("5c1502", 0, "hex") + 4;
+  writeFileSync(file, bytes.fill(0xff, nulls, nulls + 3));
+  await expect(openDataset(file)).rejects.toThrow(/sample_id is damaged, and its decoding does not end/);
+});

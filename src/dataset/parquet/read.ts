@@ -13,6 +13,7 @@ import { InputError, messageOf } from "../../platform/errors.ts";
 import { unzstd } from "../../platform/zstd.ts";
 import { innerPath } from "../index-file.ts";
 import { labelRowSchema } from "../rows.ts";
+import { rehearse } from "./rehearse.ts";
 import { COLUMNS, REFERENCE_COLUMNS } from "./schema.ts";
 
 const MAX_ROWS = 100_000;
@@ -56,12 +57,18 @@ function isTooLarge({ columns }: RowGroup): boolean {
 export async function openTable(name: string): Promise<Table> {
   const unreadable = (error: unknown): never => {
     throw new InputError(
-      `${name} cannot be read as Parquet (${messageOf(error)}). A dataset is a folder, a git URL or a whole Parquet file; if this one was cut short or is a Git LFS pointer, fetch it again.`,
+      `${name} cannot be read as Parquet (${messageOf(error)}). A dataset is a folder, a git URL or a whole Parquet file; if this one was cut short, is damaged or is a Git LFS pointer, fetch it again.`,
     );
   };
   const file = await asyncBufferFromFile(name);
-  const metadata = await parquetMetadataAsync(file).catch(unreadable);
-  const present = parquetSchema(metadata).children.map(({ element }) => element.name);
+  // A damaged footer may parse, and lack a field.
+  const { metadata, present, hasLargeGroup } = await parquetMetadataAsync(file)
+    .then((footer) => ({
+      metadata: footer,
+      present: parquetSchema(footer).children.map(({ element }) => element.name),
+      hasLargeGroup: footer.row_groups.some(isTooLarge),
+    }))
+    .catch(unreadable);
   const missing = Object.keys(REFERENCE_COLUMNS).filter((column) => !present.includes(column));
   if (missing.length > 0) {
     throw new InputError(
@@ -71,7 +78,7 @@ export async function openTable(name: string): Promise<Table> {
   if (metadata.num_rows > MAX_ROWS) {
     throw new InputError(`${name} has more than the limit of ${MAX_ROWS} rows. Split it.`);
   }
-  if (metadata.row_groups.some(isTooLarge)) {
+  if (hasLargeGroup) {
     throw new InputError(
       `${name} has a row group over the limit of ${MAX_GROUP_BYTES / 2 ** 20} MiB or ${MAX_VALUES} values. Save it with a smaller row_group_size.`,
     );
@@ -82,9 +89,10 @@ export async function openTable(name: string): Promise<Table> {
     metadata: new Map(metadata.key_value_metadata?.map(({ key, value }) => [key, value ?? ""])),
     async *groups() {
       let rowEnd = 0;
-      for (const { num_rows } of metadata.row_groups) {
+      for (const group of metadata.row_groups) {
+        await rehearse(options, group).catch(unreadable);
         const rowStart = rowEnd;
-        rowEnd += Number(num_rows);
+        rowEnd += Number(group.num_rows);
         const rows = await parquetReadObjects({ ...options, rowStart, rowEnd }).catch(unreadable);
         yield rows.map((row, at) => {
           const { data, error } = rowSchema.safeParse(row);
