@@ -3,6 +3,7 @@ import { InputError } from "../platform/errors.ts";
 import type { Backend } from "../sandbox/sandbox.ts";
 import type { Agent } from "./agent.ts";
 import type { Proofs } from "./analysers/proofs.ts";
+import type { Manner } from "./memorizer/agent.ts";
 import type { ModelSettings } from "./model-settings.ts";
 import type { AgentDefinition } from "./plugin.ts";
 
@@ -13,6 +14,8 @@ export interface AgentOptions {
   readonly toolchain?: string;
   readonly sandbox?: Backend;
   readonly proofs?: Proofs;
+  /** Tells the user of a long wait. */
+  readonly note?: (text: string) => void;
 }
 
 /** What is known of an agent before its code is loaded. */
@@ -38,6 +41,14 @@ async function connect(agent: string, { model }: AgentOptions) {
 const baseline = (name: keyof typeof import("./baselines.ts")): AgentEntry => ({
   access: "reads",
   create: async () => (await import("./baselines.ts"))[name],
+});
+
+const memorizer = (manner: Manner): AgentEntry => ({
+  access: "reads",
+  async create({ note = () => {} }) {
+    const { memoryOf } = await import("./memorizer/memory.ts");
+    return (await import("./memorizer/agent.ts")).memorizer(memoryOf(note), manner);
+  },
 });
 
 const AGENTS = {
@@ -83,6 +94,8 @@ const AGENTS = {
   "always-vulnerable": baseline("alwaysVulnerable"),
   "unsafe-lines": baseline("unsafeLines"),
   "every-line": baseline("everyLine"),
+  memorizer: memorizer("aligned"),
+  "memorizer-verbatim": memorizer("verbatim"),
 } satisfies Record<string, AgentEntry>;
 
 export type AgentName = keyof typeof AGENTS;

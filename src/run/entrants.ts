@@ -143,7 +143,7 @@ export interface Field {
 /** Fails before any work if a key or a tool is missing. */
 export async function createField(
   { entries, entrants, models, proofs }: Omit<Lineup, "plugins">,
-  { command, toolchain, sandbox }: Omit<AgentOptions, "model" | "proofs">,
+  { command, toolchain, sandbox, note }: Omit<AgentOptions, "model" | "proofs">,
 ): Promise<Field> {
   const agents = new Map<string, Agent | undefined>();
   for (const entrant of entrants) {
@@ -151,7 +151,7 @@ export async function createField(
     const model = name && settings ? { name, settings } : undefined;
     agents.set(
       nameOf(entrant),
-      await entries.get(entrant.agent)?.create({ model, command, toolchain, sandbox, proofs }),
+      await entries.get(entrant.agent)?.create({ model, command, toolchain, sandbox, proofs, note }),
     );
   }
   const agentOf = (entrant: Entrant) => {

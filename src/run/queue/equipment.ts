@@ -1,4 +1,4 @@
-import { entryOf } from "../../agents/registry.ts";
+import { type AgentOptions, entryOf } from "../../agents/registry.ts";
 import { missingLibraries } from "../../catalog/system-libraries.ts";
 import { InputError, MissingToolError } from "../../platform/errors.ts";
 import { toolchainFor } from "../../rust/image-toolchain.ts";
@@ -43,7 +43,7 @@ export function requireCompiler({ toolchain }: Notice, { machine }: Pick<Equipme
 }
 
 /** Rejects, before any attempt, if this worker may not or cannot do what the run asks. */
-export async function equipFor(notice: Notice, grants: Grants, toolchain?: string): Promise<Equipment> {
+export async function equipFor(notice: Notice, grants: Grants, { toolchain, note }: Pick<AgentOptions, "toolchain" | "note">): Promise<Equipment> {
   const { settings } = notice;
   requireGranted(settings, grants);
   // A folder may have gained labels since the worker started.
@@ -56,7 +56,7 @@ export async function equipFor(notice: Notice, grants: Grants, toolchain?: strin
     throw new InputError("The run names no sandbox, although its agents need one.");
   const machine = await machineFor(notice, toolchain);
   requireCompiler(notice, { machine });
-  const options = { command: settings.command ?? undefined, toolchain, sandbox: machine?.backend };
+  const options = { command: settings.command ?? undefined, toolchain, sandbox: machine?.backend, note };
   const field = await createField({ ...settings, entries }, options);
   await preflight(settings.models, field.agents, machine);
   return { attempt: crateAttempter(settings, field, machine), machine, entries };

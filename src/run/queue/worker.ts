@@ -66,7 +66,7 @@ async function serve(
     const notice = parseJsonAs(noticeSchema, text, where);
     const { settings } = notice;
     note(`Joining a run of ${settings.entrants.map(nameOf).join(", ")}.`);
-    const equipment = await equipFor(notice, grants, options.toolchain);
+    const equipment = await equipFor(notice, grants, { toolchain: options.toolchain, note });
     const fit = defaultConcurrency({ lineup: equipment, settings });
     if (fit.note && !options.concurrency) note(fit.note);
     line.self.slots = options.concurrency ?? fit.concurrency;

@@ -1,0 +1,49 @@
+import { type Answer, trueAnswer } from "../../dataset/answer.ts";
+import type { Sample } from "../../dataset/sample.ts";
+import { FailureError } from "../../platform/errors.ts";
+import type { Files } from "../../platform/files.ts";
+import { type Agent, FatalAgentError } from "../agent.ts";
+import { asFile } from "../findings.ts";
+import { carryOver } from "./carry.ts";
+import type { Memory } from "./memory.ts";
+import { recall } from "./recall.ts";
+
+/** `aligned` moves the remembered labels to where their code now is; `verbatim` repeats them as they were. */
+export type Manner = "aligned" | "verbatim";
+
+const BLANK: Answer = {
+  explanation: "No remembered sample is like this one.",
+  is_vulnerable: false,
+  cwe_type: [],
+  vulnerable_functions: {},
+  vulnerable_lines: {},
+};
+
+const recalling = ({ id }: Sample, answer: Answer) => ({ explanation: `Recalled from ${id}.`, ...answer });
+
+async function answerFrom(memory: Memory, manner: Manner, files: Files): Promise<Answer> {
+  const identical = memory.identical(files);
+  if (identical) return recalling(identical, trueAnswer(identical));
+  const found = await recall(memory, files);
+  if (!found) return BLANK;
+  const { sample, pairs } = found;
+  return recalling(
+    sample,
+    manner === "aligned" ? carryOver(sample, found.files, pairs, files) : trueAnswer(sample),
+  );
+}
+
+/** Answers from memory alone. It knows nothing of what makes code unsafe. */
+export function memorizer(memory: Memory, manner: Manner): Agent {
+  return {
+    async attempt({ files }) {
+      try {
+        return { answer: asFile(await answerFrom(memory, manner, files)) };
+      } catch (error) {
+        // With a part of its memory missing, it would make a split look stronger than it is.
+        if (!(error instanceof FailureError)) throw error;
+        throw new FatalAgentError(`The memorizer needs the whole catalog. ${error.message}`, 1);
+      }
+    },
+  };
+}

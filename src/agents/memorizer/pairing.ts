@@ -1,0 +1,103 @@
+import { onceEach } from "../../platform/remember.ts";
+import { ALONE, type Alignment, align } from "./alignment.ts";
+import { likenessAmong, namesIn, type Option } from "./likeness.ts";
+import type { Placed } from "./pieces.ts";
+import { NAME } from "./symbols.ts";
+
+/** A piece that is less than this much as like as the likest is not considered. */
+const NEAR = 0.5;
+/** How often the renaming is learnt from the pairs, and the pairs are made again with it. */
+const ROUNDS = 2;
+
+export interface Pair extends Alignment {
+  readonly known: Placed;
+  readonly shown: Placed;
+}
+
+export interface Pairing {
+  readonly pairs: readonly Pair[];
+  /** What the pairs are worth, less 1 for each remembered token: code that is missing counts against. */
+  readonly fit: number;
+}
+
+/** What a shown name or file was called in the remembered sample. */
+type Dictionary = (shown: number) => number;
+
+/** Each pair votes, and the more weakly the more lookalikes its piece had. */
+function dictionaryFrom(pairs: readonly Pair[], lookalikes: (known: Placed) => number): Dictionary {
+  const votes = new Map<number, Map<number, number>>();
+  for (const { known, shown, partners, worth } of pairs) {
+    const weight = Math.max(0, worth) / known.words.length / lookalikes(known);
+    const vote = (from = 0, to = 0) => {
+      const counts = votes.get(from) ?? new Map<number, number>();
+      votes.set(from, counts.set(to, (counts.get(to) ?? 0) + weight));
+    };
+    for (const [at, word] of known.setting.entries()) vote(shown.setting[at], word);
+    for (let at = 0; at < partners.length; at++) {
+      const partner = partners[at] as number;
+      if (partner !== ALONE && known.shapes[at] === NAME) vote(shown.words[partner], known.words[at]);
+    }
+  }
+  const winners = new Map(
+    [...votes].map(([word, counts]) => [word, [...counts].reduce((a, b) => (b[1] > a[1] ? b : a))[0]]),
+  );
+  return (word) => winners.get(word) ?? word;
+}
+
+const vocabularyOf = onceEach((piece: Placed) => new Set([...namesIn(piece), ...piece.setting]));
+
+/** The share of a remembered piece's names that a shown one has, once they are changed back. */
+function agreementUnder(dictionary: Dictionary): (known: Placed, shown: Placed) => number {
+  const restored = onceEach((shown: Placed) => new Set([...vocabularyOf(shown)].map(dictionary)));
+  return (known, shown) => {
+    const [names, others] = [vocabularyOf(known), restored(shown)];
+    let shared = 0;
+    for (const name of names) if (others.has(name)) shared++;
+    return shared / names.size;
+  };
+}
+
+/** Pairs the pieces of any remembered sample with these, one to one. Work on a piece is shared by all that have it. */
+export function pairerWith(shownPieces: readonly Placed[]): (known: readonly Placed[]) => Pairing {
+  const likest = likenessAmong(shownPieces);
+  const searches = new Map<string, { options: Option[]; alignments: Map<Placed, Alignment> }>();
+  const searchFor = onceEach((known: Placed) => {
+    const search = searches.get(known.key) ?? {
+      options: likest(known).filter(({ likeness }, _, [first]) => likeness >= NEAR * (first?.likeness ?? 0)),
+      alignments: new Map(),
+    };
+    searches.set(known.key, search);
+    return search;
+  });
+  const lookalikes = (known: Placed) =>
+    searchFor(known).options.filter(({ likeness }, _, [first]) => likeness === first?.likeness).length;
+
+  function pairsUnder(dictionary: Dictionary, knownPieces: readonly Placed[]): Pair[] {
+    const agreement = agreementUnder(dictionary);
+    const offers = knownPieces.flatMap((known) =>
+      searchFor(known).options.map(({ piece: shown, likeness }) => ({
+        known,
+        shown,
+        merit: likeness + agreement(known, shown),
+      })),
+    );
+    const taken = new Set<Placed>();
+    const pairs: Pair[] = [];
+    for (const { known, shown } of offers.sort((a, b) => b.merit - a.merit)) {
+      if (taken.has(known) || taken.has(shown)) continue;
+      taken.add(known).add(shown);
+      const { alignments } = searchFor(known);
+      const alignment = alignments.get(shown) ?? align(known, shown);
+      alignments.set(shown, alignment);
+      pairs.push({ known, shown, ...alignment });
+    }
+    return pairs;
+  }
+
+  return (known) => {
+    let pairs = pairsUnder((word) => word, known);
+    for (let round = 0; round < ROUNDS; round++) pairs = pairsUnder(dictionaryFrom(pairs, lookalikes), known);
+    const worth = pairs.reduce((sum, pair) => sum + pair.worth, 0);
+    return { pairs, fit: known.reduce((rest, { words }) => rest - words.length, worth) };
+  };
+}

@@ -1,0 +1,89 @@
+import { LRUCache } from "lru-cache";
+import { type Files, textOf } from "../../platform/files.ts";
+import { rustFiles } from "../../rust/crate.ts";
+import { type Item, itemsOf } from "../../rust/items.ts";
+import { closesGroup, codeTokens, groupEnds, type Token } from "../../rust/tokens.ts";
+import { hashOf, shapeOf, wordOf } from "./symbols.ts";
+
+/**
+ * The tokens of one item, without those of the items inside it, or of one statement between items.
+ * Mutations move pieces whole.
+ */
+export interface Piece {
+  readonly item?: Item;
+  /** Where each token starts in its file. */
+  readonly offsets: Int32Array;
+  readonly words: Int32Array;
+  readonly shapes: Int32Array;
+  /** The same for pieces with the same words. */
+  readonly key: string;
+}
+
+/** A piece in its crate. */
+export interface Placed extends Piece {
+  readonly file: string;
+  /** Its file, and the type, trait or function that it lies in, as words. */
+  readonly setting: readonly number[];
+}
+
+/** Formatting adds and removes trailing commas. */
+const isTrailing = (token: Token, next: Token | undefined) =>
+  token.text === "," && (closesGroup(next) || next?.text === ">");
+
+/** For each token, the innermost item around it. An outer attribute belongs to the item after it. */
+function ownersOf(source: string, tokens: readonly Token[]): (Item | undefined)[] {
+  const items = itemsOf(source, tokens);
+  let [next, open]: [number, Item | undefined] = [0, undefined];
+  const owners = tokens.map(({ start }) => {
+    while (open && open.end <= start) open = open.parent;
+    if (items[next]?.start === start) open = items[next++];
+    return open;
+  });
+  const endOf = groupEnds(tokens);
+  for (let at = tokens.length - 2; at >= 0; at--) {
+    if (tokens[at]?.text !== "#" || tokens[at + 1]?.text !== "[") continue;
+    const after = endOf(at + 1) + 1;
+    if (owners[after]?.parent === owners[at]) owners.fill(owners[after], at, after);
+  }
+  return owners;
+}
+
+function cut(source: string): readonly Piece[] {
+  const tokens = codeTokens(source);
+  const groups = new Map<Item | Token, Token[]>();
+  let statement: Token | undefined;
+  for (const [at, owner] of ownersOf(source, tokens).entries()) {
+    const token = tokens[at] as Token;
+    if (isTrailing(token, tokens[at + 1])) continue;
+    const isLoose = !owner || owner.kind === "mod";
+    const holder = isLoose ? (statement ?? token) : owner;
+    statement = isLoose && token.text !== ";" ? (holder as Token) : undefined;
+    if (!groups.get(holder)?.push(token)) groups.set(holder, [token]);
+  }
+  return [...groups].map(([holder, own]) => {
+    const words = new Int32Array(own.map(wordOf));
+    return {
+      item: "signature" in holder ? holder : undefined,
+      offsets: new Int32Array(own.map(({ start }) => start)),
+      words,
+      shapes: new Int32Array(own.map(shapeOf)),
+      key: Buffer.from(words.buffer).toString("latin1"),
+    };
+  });
+}
+
+/** In characters. A crate's releases and levels share most of their files. */
+const recent = new LRUCache<string, readonly Piece[]>({
+  maxSize: 2 ** 23,
+  sizeCalculation: (_, source) => source.length + 1,
+  memoMethod: cut,
+});
+
+export function piecesOf(files: Files): Placed[] {
+  return rustFiles(files).flatMap((file) =>
+    recent.memo(textOf(files, file) ?? "").map((piece) => {
+      const { name = "", trait = "" } = piece.item?.parent ?? {};
+      return { ...piece, file, setting: [file, name, trait].map(hashOf) };
+    }),
+  );
+}

@@ -1,0 +1,35 @@
+import type { Sample } from "../../dataset/sample.ts";
+import type { Files } from "../../platform/files.ts";
+import type { Memory } from "./memory.ts";
+import { type Pairing, pairerWith } from "./pairing.ts";
+import { piecesOf } from "./pieces.ts";
+import { resemblance, runsOf } from "./sketch.ts";
+
+/** Below this resemblance, a sample is not worth aligning. */
+const FAINTEST = 0.02;
+/** Sketches cannot tell twins or releases apart, so all that come this near to the best are aligned. */
+const [NEAR, MOST_CANDIDATES] = [0.7, 16];
+
+export interface Recollection extends Pairing {
+  readonly sample: Sample;
+  readonly files: Files;
+}
+
+/** The remembered sample that fits these files best, if any fits. */
+export async function recall(memory: Memory, files: Files): Promise<Recollection | undefined> {
+  const pieces = piecesOf(files);
+  const runs = runsOf(pieces);
+  const candidates = (await memory.sketches())
+    .map(({ sample, sketch }) => ({ sample, share: resemblance(sketch, runs) }))
+    .sort((a, b) => b.share - a.share)
+    .filter(({ share }, _, [first]) => share >= Math.max(FAINTEST, NEAR * (first?.share ?? 0)))
+    .slice(0, MOST_CANDIDATES);
+  const pairWith = pairerWith(pieces);
+  let best: Recollection | undefined;
+  for (const { sample } of candidates) {
+    const known = await memory.filesOf(sample);
+    const pairing = pairWith(piecesOf(known));
+    if (pairing.fit > (best?.fit ?? 0)) best = { ...pairing, sample, files: known };
+  }
+  return best;
+}
