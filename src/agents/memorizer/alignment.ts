@@ -1,5 +1,5 @@
-import type { Piece } from "./pieces.ts";
-import { LITERAL, NAME } from "./symbols.ts";
+import { namesIn, type Symbols } from "./pieces.ts";
+import { LITERAL, NAME, sharedBy } from "./symbols.ts";
 
 /** What a pair of tokens is worth: an equal name or literal, any other equal token, and two names. */
 const [TELLING, PLAIN, RENAMED] = [4, 2, 2];
@@ -9,6 +9,8 @@ const OPENING = 3;
 const MOVED = 0.75;
 /** The cost of a name that stands for one thing here and for another there, as when arguments are swapped. */
 const INCONSISTENT = 3;
+/** What a name is worth wherever it stands in the piece. A bound that moved to a `where` clause keeps that. */
+const KEPT_NAME = 4;
 /** Bounds the work on a huge table: past this, only a band around the diagonal is tried. */
 const MOST_CELLS = 2 ** 23;
 
@@ -19,8 +21,6 @@ export interface Alignment {
   readonly partners: Int32Array;
   readonly worth: number;
 }
-
-type Symbols = Pick<Piece, "words" | "shapes">;
 
 const [CONTINUES, PAIRED, SKIPS_SHOWN] = [1, 2, 4];
 
@@ -101,8 +101,7 @@ export function align(known: Symbols, shown: Symbols): Alignment {
   const moved = inOrder(knownRest, shownRest);
   for (const [at, partner] of moved.partners.entries())
     partners[knownRest.indexes[at] as number] = shownRest.indexes[partner] ?? ALONE;
-  return {
-    partners,
-    worth: worth + MOVED * moved.worth - INCONSISTENT * inconsistencies(known, shown, partners),
-  };
+  const kept = KEPT_NAME * sharedBy(namesIn(known).sort(), namesIn(shown).sort());
+  const muddled = INCONSISTENT * inconsistencies(known, shown, partners);
+  return { partners, worth: worth + MOVED * moved.worth + kept - muddled };
 }

@@ -1,5 +1,5 @@
-import type { Piece, Placed } from "./pieces.ts";
-import { addRuns, NAME, setOf, sharedBy } from "./symbols.ts";
+import { namesIn, type Piece, type Placed } from "./pieces.ts";
+import { addRuns, setOf, sharedBy } from "./symbols.ts";
 
 const SHAPE_RUN = 4;
 /** Bounds on the search for one piece: entries of the index that are read, and pieces that are kept. */
@@ -11,12 +11,8 @@ export interface Option {
   readonly likeness: number;
 }
 
-export function namesIn({ words, shapes }: Piece): number[] {
-  return [...words.filter((_, at) => shapes[at] === NAME)];
-}
-
 function featuresOf(piece: Piece): Int32Array {
-  const features = namesIn(piece);
+  const features = [...namesIn(piece)];
   addRuns(features, piece.shapes, SHAPE_RUN);
   return setOf(features);
 }

@@ -1,16 +1,15 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { LRUCache } from "lru-cache";
 import pMap from "p-map";
 import { CATALOG_FOLDER } from "../../catalog/about.ts";
 import { openCatalog, readEntries } from "../../catalog/catalog.ts";
 import type { Sample } from "../../dataset/sample.ts";
 import { cachedFolder } from "../../platform/cache.ts";
-import { digestOfJson } from "../../platform/digest.ts";
+import { digestOfJson, sha256 } from "../../platform/digest.ts";
 import { parseJsonAs } from "../../platform/documents.ts";
-import { digestOfFiles, type Files, readFiles } from "../../platform/files.ts";
+import type { Files } from "../../platform/files.ts";
 import { digestOfCrate, standalone } from "../../rust/crate.ts";
 import { piecesOf } from "./pieces.ts";
 import { runsOf, type Sketch, sketchOf, sketchSchema } from "./sketch.ts";
@@ -33,10 +32,12 @@ const SKETCH_FILE = "sketch.json";
 const DOWNLOADS_AT_ONCE = 4;
 const RECENT_BYTES = 2 ** 26;
 
-/** So that a change to the code never meets a stale sketch. */
+/** What a sketch depends on, so that a change to the code never meets a stale one. */
+const SKETCHING_CODE = ["pieces", "sketch", "symbols", "../../rust/items", "../../rust/signature", "../../rust/tokens"];
+
 function digestOfOwnCode(): string {
-  const folderOf = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
-  return digestOfJson([".", "../../rust"].map((relative) => digestOfFiles(readFiles(folderOf(relative)))));
+  const extension = path.extname(import.meta.url);
+  return digestOfJson(SKETCHING_CODE.map((name) => sha256(readFileSync(new URL(name + extension, import.meta.url)))));
 }
 
 export function memoryOf(note: (text: string) => void, catalog: string = CATALOG_FOLDER): Memory {

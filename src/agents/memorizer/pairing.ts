@@ -1,7 +1,7 @@
 import { onceEach } from "../../platform/remember.ts";
 import { ALONE, type Alignment, align } from "./alignment.ts";
-import { likenessAmong, namesIn, type Option } from "./likeness.ts";
-import type { Placed } from "./pieces.ts";
+import { likenessAmong, type Option } from "./likeness.ts";
+import { namesIn, type Placed, tokensIn } from "./pieces.ts";
 import { NAME } from "./symbols.ts";
 
 /** A piece that is less than this much as like as the likest is not considered. */
@@ -98,6 +98,6 @@ export function pairerWith(shownPieces: readonly Placed[]): (known: readonly Pla
     let pairs = pairsUnder((word) => word, known);
     for (let round = 0; round < ROUNDS; round++) pairs = pairsUnder(dictionaryFrom(pairs, lookalikes), known);
     const worth = pairs.reduce((sum, pair) => sum + pair.worth, 0);
-    return { pairs, fit: known.reduce((rest, { words }) => rest - words.length, worth) };
+    return { pairs, fit: worth - tokensIn(known) };
   };
 }

@@ -3,7 +3,7 @@ import { type Files, textOf } from "../../platform/files.ts";
 import { rustFiles } from "../../rust/crate.ts";
 import { type Item, itemsOf } from "../../rust/items.ts";
 import { closesGroup, codeTokens, groupEnds, type Token } from "../../rust/tokens.ts";
-import { hashOf, shapeOf, wordOf } from "./symbols.ts";
+import { hashOf, NAME, shapeOf, wordOf } from "./symbols.ts";
 
 /**
  * The tokens of one item, without those of the items inside it, or of one statement between items.
@@ -17,6 +17,16 @@ export interface Piece {
   readonly shapes: Int32Array;
   /** The same for pieces with the same words. */
   readonly key: string;
+}
+
+export type Symbols = Pick<Piece, "words" | "shapes">;
+
+export function namesIn({ words, shapes }: Symbols): Int32Array {
+  return words.filter((_, at) => shapes[at] === NAME);
+}
+
+export function tokensIn(pieces: readonly Symbols[]): number {
+  return pieces.reduce((sum, { words }) => sum + words.length, 0);
 }
 
 /** A piece in its crate. */

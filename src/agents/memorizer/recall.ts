@@ -2,13 +2,16 @@ import type { Sample } from "../../dataset/sample.ts";
 import type { Files } from "../../platform/files.ts";
 import type { Memory } from "./memory.ts";
 import { type Pairing, pairerWith } from "./pairing.ts";
-import { piecesOf } from "./pieces.ts";
+import { piecesOf, tokensIn } from "./pieces.ts";
 import { resemblance, runsOf } from "./sketch.ts";
 
 /** Below this resemblance, a sample is not worth aligning. */
 const FAINTEST = 0.02;
 /** Sketches cannot tell twins or releases apart, so all that come this near to the best are aligned. */
 const [NEAR, MOST_CANDIDATES] = [0.7, 16];
+
+/** The fit for each token of the larger side. Unrelated crates reach 0.4, since Rust has its idioms. */
+const LEAST_FIT = 0.5;
 
 export interface Recollection extends Pairing {
   readonly sample: Sample;
@@ -28,8 +31,10 @@ export async function recall(memory: Memory, files: Files): Promise<Recollection
   let best: Recollection | undefined;
   for (const { sample } of candidates) {
     const known = await memory.filesOf(sample);
-    const pairing = pairWith(piecesOf(known));
-    if (pairing.fit > (best?.fit ?? 0)) best = { ...pairing, sample, files: known };
+    const knownPieces = piecesOf(known);
+    const pairing = pairWith(knownPieces);
+    const least = LEAST_FIT * Math.max(tokensIn(pieces), tokensIn(knownPieces));
+    if (pairing.fit > Math.max(least, best?.fit ?? 0)) best = { ...pairing, sample, files: known };
   }
   return best;
 }

@@ -55,7 +55,7 @@ export function setOf(values: readonly number[]): Int32Array {
   return new Int32Array(values).sort().filter((value, at, all) => at === 0 || value !== all[at - 1]);
 }
 
-/** How many members two sorted sets share. */
+/** How many members two sorted lists share. */
 export function sharedBy(one: ArrayLike<number>, other: ArrayLike<number>): number {
   let [at, to, shared] = [0, 0, 0];
   while (at < one.length && to < other.length) {
