@@ -70,7 +70,10 @@ export async function run(options: RunOptions): Promise<RunReport> {
   if (options.queue !== undefined)
     return (await import("./queue/run.ts")).runOnQueue(options.queue, plan, options);
   const { dataset } = plan;
-  const field = await createField(plan.lineup, { ...options, note: (text) => options.listener?.({ kind: "note", text }) });
+  const field = await createField(plan.lineup, {
+    ...options,
+    note: (text) => options.listener?.({ kind: "note", text }),
+  });
   const machine = await findMachine(plan, options);
   const isMutating = plan.settings.splits.some((split) => split !== "vanilla");
   const known = {

@@ -81,7 +81,10 @@ pub struct Beta<E> { data: *mut E, count: usize }
   };
   const seen = new Map([
     [{ id: "bad", vulnerable: true, ...labels }, tree({ [file]: source("room, used") })],
-    [{ id: "good", vulnerable: false, cwes: [], functions: [], lines: [] }, tree({ [file]: source("used, room") })],
+    [
+      { id: "good", vulnerable: false, cwes: [], functions: [], lines: [] },
+      tree({ [file]: source("used, room") }),
+    ],
   ]);
   const memory = {
     identical: () => undefined,
@@ -97,7 +100,10 @@ pub struct Beta<E> { data: *mut E, count: usize }
       is_vulnerable: true,
       cwe_type: ["CWE-119"],
       vulnerable_functions: {
-        "src/grid.rs": ["unsafe impl<E> Sync for Alpha<E>", "pub fn flat(mut all: Vec<E>, flag: bool) -> Vec<u8>"],
+        "src/grid.rs": [
+          "unsafe impl<E> Sync for Alpha<E>",
+          "pub fn flat(mut all: Vec<E>, flag: bool) -> Vec<u8>",
+        ],
       },
       vulnerable_lines: { "src/grid.rs": [19, 14] },
     });
@@ -119,7 +125,9 @@ pub struct Beta<E> { data: *mut E, count: usize }
 
 test("a table too large to align in full is aligned along its diagonal", () => {
   const table = (start) =>
-    piecesOf(tree({ "lib.rs": `const A: &[u16] = &[${start}${Array.from({ length: 2000 }, (_, at) => at)}];` }))[0];
+    piecesOf(
+      tree({ "lib.rs": `const A: &[u16] = &[${start}${Array.from({ length: 2000 }, (_, at) => at)}];` }),
+    )[0];
   const { partners } = align(table(""), table("x,y,z,"));
   expect(partners).not.toContain(ALONE);
   expect(partners[3000]).toBe(3006);
@@ -136,7 +144,19 @@ describe("on real crates", () => {
 
   test("it sees through the fresh split, which defeats the verbatim one's lines", async () => {
     const folder = path.join(scratch(), "fresh");
-    await mizanJson(["mutate", "--split", "fresh", "-s", "1", "-v", "vuln-0011", "-l", "function", "-o", folder]);
+    await mizanJson([
+      "mutate",
+      "--split",
+      "fresh",
+      "-s",
+      "1",
+      "-v",
+      "vuln-0011",
+      "-l",
+      "function",
+      "-o",
+      folder,
+    ]);
     expect(await scoreOf(memorizer(memory, "aligned"), openFolder(folder))).toMatchObject(PERFECT);
     expect((await scoreOf(memorizer(memory, "verbatim"), openFolder(folder))).line.tp).toBe(0);
   });

@@ -25,8 +25,18 @@ test.each([
   const replies = new Map(
     chats.map(({ messages }) => [JSON.stringify(messages.slice(0, -1)), messages.at(-1).content]),
   );
-  const model = await modelServer(({ body }) => ({ text: replies.get(JSON.stringify(body.messages)) ?? "?" }));
-  const { results } = await mizanJson(["run", ...args, "--agent", "single-shot", ...model.args, "-o", scratch()]);
+  const model = await modelServer(({ body }) => ({
+    text: replies.get(JSON.stringify(body.messages)) ?? "?",
+  }));
+  const { results } = await mizanJson([
+    "run",
+    ...args,
+    "--agent",
+    "single-shot",
+    ...model.args,
+    "-o",
+    scratch(),
+  ]);
   expect(results[0].score).toMatchObject({
     samples: 2,
     cvc: { accuracy: 1 },
@@ -38,11 +48,11 @@ test.each([
 
 test("a line is a chat and nothing else, and its labels are those of the source that it shows", async () => {
   const { chats } = await exported([datasetFolder(), "--limit", "1"]);
-  const reply = JSON.stringify({ ...TRUE_ANSWER, vulnerable_lines: { "src/lib.rs": [8] } });
+  const reply = JSON.stringify({ ...TRUE_ANSWER, vulnerable_lines: { "src/lib.rs": [7] } });
   expect(chats).toEqual([
     {
       messages: [
-        { role: "user", content: expect.stringMatching(/\n8\t +unsafe \{/) },
+        { role: "user", content: expect.stringMatching(/\n7\t +unsafe \{/) },
         { role: "assistant", content: reply },
       ],
     },

@@ -11,7 +11,8 @@ export function carryOver(sample: Sample, knownFiles: Files, pairs: readonly Pai
   const labels = anchorLabels(sample, knownFiles, before);
   const partnersOf = ({ file, spans = [] }: Pick<LineLabel, "file" | "spans">) => {
     const stretches = spans.map((span) => before(file).offsets(span));
-    const isLabelled = (offset: number) => stretches.some(({ start, end }) => start <= offset && offset < end);
+    const isLabelled = (offset: number) =>
+      stretches.some(({ start, end }) => start <= offset && offset < end);
     return pairs
       .filter(({ known }) => known.file === file && known.offsets.some(isLabelled))
       .map(({ known, shown, partners }) => ({

@@ -33,11 +33,20 @@ const DOWNLOADS_AT_ONCE = 4;
 const RECENT_BYTES = 2 ** 26;
 
 /** What a sketch depends on, so that a change to the code never meets a stale one. */
-const SKETCHING_CODE = ["pieces", "sketch", "symbols", "../../rust/items", "../../rust/signature", "../../rust/tokens"];
+const SKETCHING_CODE = [
+  "pieces",
+  "sketch",
+  "symbols",
+  "../../rust/items",
+  "../../rust/signature",
+  "../../rust/tokens",
+];
 
 function digestOfOwnCode(): string {
   const extension = path.extname(import.meta.url);
-  return digestOfJson(SKETCHING_CODE.map((name) => sha256(readFileSync(new URL(name + extension, import.meta.url)))));
+  return digestOfJson(
+    SKETCHING_CODE.map((name) => sha256(readFileSync(new URL(name + extension, import.meta.url)))),
+  );
 }
 
 export function memoryOf(note: (text: string) => void, catalog: string = CATALOG_FOLDER): Memory {

@@ -23,17 +23,20 @@ export function hashOf(text: string): number {
 
 const INTEGER = /^(0x[\da-f]+|0o[0-7]+|0b[01]+|\d+)(?:[iu](?:\d+|size))?$/i;
 
-/** One spelling for `0x10` and `1_6usize`, and for `'a'` and `'\x61'`. */
-function valueOf(literal: string): string {
+const ESCAPE = /\\(?:x([\da-f]{2})|u\{([\da-f]{1,5})\}|\r?\n\s*|(.))/gi;
+const ESCAPED: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", 0: "\0" };
+
+/** One spelling for `0x10` and `1_6usize`, for `'\n'` and `'\x0a'`, and for a string on one line or two. */
+function plainSpelling(literal: string): string {
   const digits = INTEGER.exec(literal.replaceAll("_", ""))?.[1];
   if (digits) return String(BigInt(digits));
-  return literal.replace(/\\x([\da-f]{2})|\\u\{([\da-f]{1,5})\}/gi, (_, byte, point) =>
-    String.fromCodePoint(Number.parseInt(byte ?? point, 16)),
+  return literal.replace(ESCAPE, (_, byte, point, letter = "") =>
+    byte || point ? String.fromCodePoint(Number.parseInt(byte ?? point, 16)) : (ESCAPED[letter] ?? letter),
   );
 }
 
 export function wordOf({ kind, text }: Token): number {
-  return hashOf(kind === "literal" ? valueOf(text) : unraw(text));
+  return hashOf(kind === "literal" ? plainSpelling(text) : unraw(text));
 }
 
 export function shapeOf({ kind, text }: Token): number {

@@ -43,7 +43,11 @@ export function requireCompiler({ toolchain }: Notice, { machine }: Pick<Equipme
 }
 
 /** Rejects, before any attempt, if this worker may not or cannot do what the run asks. */
-export async function equipFor(notice: Notice, grants: Grants, { toolchain, note }: Pick<AgentOptions, "toolchain" | "note">): Promise<Equipment> {
+export async function equipFor(
+  notice: Notice,
+  grants: Grants,
+  { toolchain, note }: Pick<AgentOptions, "toolchain" | "note">,
+): Promise<Equipment> {
   const { settings } = notice;
   requireGranted(settings, grants);
   // A folder may have gained labels since the worker started.
