@@ -1,5 +1,5 @@
 import type { LoadedSample } from "../dataset/sample.ts";
-import { type Mutant, mutateSample } from "../mutate/mutant.ts";
+import { mutateSample } from "../mutate/mutant.ts";
 import type { Mutation } from "../mutate/mutation.ts";
 import { MissingToolError, MizanError, messageOf } from "../platform/errors.ts";
 import { Compiler } from "../rust/compiler.ts";
@@ -47,13 +47,14 @@ const attempt = (work: Promise<unknown>) => work.then((): Outcome => ({ status: 
 
 interface Built {
   readonly loaded: LoadedSample;
-  readonly mutant?: Mutant;
+  /** As they are after the renames. */
+  readonly programs: readonly Program[];
   readonly compiler: Compiler;
 }
 
 async function build(
   stored: LoadedSample,
-  { programs }: Subject,
+  subject: Subject,
   { mutations, seed, ...workspace }: SubjectOptions,
 ): Promise<Built> {
   const lacking = await missingLibraries(stored.sample, workspace.backend === "container");
@@ -73,6 +74,7 @@ async function build(
         })
       : undefined;
   const { sample, crate } = mutant ?? stored;
+  const programs = mutant ? await followRenames(subject.programs, mutant, workspace) : subject.programs;
   const witnesses = programs.map(({ witness }) => witness);
   const { library = "" } = rootsOf(readManifest(crate.files, sample.id), crate.files);
   const compiler = await Compiler.open(
@@ -83,7 +85,7 @@ async function build(
       codegen: witnesses.length > 0,
     },
   );
-  return { loaded: { sample, crate }, mutant, compiler };
+  return { loaded: { sample, crate }, programs, compiler };
 }
 
 /** Every check of one crate in one split, from one build. What a failure prevents is listed as unchecked. */
@@ -114,9 +116,9 @@ export async function verifySubject(subject: Subject, options: SubjectOptions): 
     built = await build(stored, subject, { ...options, mounts });
     outcomes.push({ status: "passed" });
 
-    const { loaded, mutant, compiler } = built;
+    const { loaded, compiler } = built;
     const trials = new Trials(compiler, options.timeoutSeconds);
-    for (const program of mutant ? await followRenames(programs, mutant, options) : programs) {
+    for (const program of built.programs) {
       const lacksMiri = program.witness.oracle === "miri" && miri?.status === "unchecked";
       outcomes.push(lacksMiri ? miri : await attempt(trials.confirm(program)));
     }

@@ -1,99 +1,141 @@
 import type { Mutant } from "../mutate/mutant.ts";
+import { reachable } from "../mutate/renames/crate-macros.ts";
+import { Members } from "../mutate/renames/members.ts";
+import { type Occurrence, occurrencesIn } from "../mutate/renames/occurrences.ts";
+import type { Role } from "../mutate/renames/roles.ts";
+import { byName, respellings } from "../mutate/renames/spellings.ts";
+import { surveyOf } from "../mutate/renames/survey.ts";
+import { Stage } from "../mutate/stage.ts";
 import { textOf } from "../platform/files.ts";
 import { Compiler } from "../rust/compiler.ts";
-import { rustFiles } from "../rust/crate.ts";
-import { applyEdits, type Edit, followSpan, respell } from "../rust/edits.ts";
-import { type Item, itemsOf } from "../rust/items.ts";
-import { type Definition, definitionOf, probe } from "../rust/probe.ts";
-import { codeTokens, type Span } from "../rust/tokens.ts";
+import { applyEdits, followSpan } from "../rust/edits.ts";
+import type { Position } from "../rust/names/outline.ts";
+import { shapeOf } from "../rust/names/shapes.ts";
+import { loadParser } from "../rust/syntax.ts";
+import { type Span, unraw } from "../rust/tokens.ts";
 import { shellWord, type Unit } from "../rust/units.ts";
 import type { WorkspaceOptions } from "../rust/workspace.ts";
-import { linkArgs, type Program, withExports } from "./witness.ts";
+import { linkArgs, type Program, type Witness, withExports } from "./witness.ts";
 import { libraryOf } from "./witness-trial.ts";
-
-interface Renamed extends Definition {
-  readonly to: string;
-  /** For a trait, the new names of its members. */
-  readonly members?: ReadonlyMap<string, string>;
-}
-
-function nameSpan(text: string, { keyword, name, end }: Item): Span | undefined {
-  const token = codeTokens(text.slice(keyword.end, end)).find((candidate) => candidate.text === name);
-  return token && { start: keyword.end + token.start, end: keyword.end + token.end };
-}
-
-/** The definitions that one of `words` may mean and that the mutant calls otherwise, and their traits. */
-function renamedIn({ original, crate, edited }: Mutant, words: ReadonlySet<string>): Renamed[] {
-  return rustFiles(original.files).flatMap((file) => {
-    const [before = "", after = ""] = [original, crate].map(({ files }) => textOf(files, file));
-    const steps = edited.get(file) ?? [];
-    const items = steps.length > 0 ? itemsOf(before).filter(({ name }) => words.has(name)) : [];
-    // A name is a span like a label, so it follows any chain of renames.
-    const newName = (item: Item) => {
-      const [span] = steps.reduce(
-        (spans, step) => spans.flatMap((one) => followSpan(step, one)),
-        [nameSpan(before, item) ?? []].flat(),
-      );
-      return span ? after.slice(span.start, span.end) : item.name;
-    };
-    const changed = items.filter((item) => newName(item) !== item.name);
-    return items.flatMap((item) => {
-      const own = item.kind === "trait" ? changed.filter(({ parent }) => parent?.start === item.start) : [];
-      const definition = (changed.includes(item) || own.length > 0) && definitionOf(file, item);
-      const members = new Map(own.map((member) => [member.name, newName(member)]));
-      return definition ? [{ ...definition, to: newName(item), members }] : [];
-    });
-  });
-}
 
 /** A program as a unit to probe. Its errors are dropped, since a compile-fail witness is meant to have some. */
 function unitOf(library: Unit, file: string, { args }: Program): { unit: Unit; script: string } {
   const all = [file, ...args, ...linkArgs(library, "rmeta")].map(shellWord).join(" ");
+  const cfg: Unit["cfg"] = (name, value) =>
+    args.includes(`--cfg=${name}`) || (name !== "feature" && library.cfg(name, value));
   return {
-    unit: { ...library, root: file, files: new Set([file]), script: `${file}.sh` },
+    unit: { ...library, root: file, edition: "2021", cfg, files: new Set([file]), script: `${file}.sh` },
     script: `rustc ${all} --out-dir "$CARGO_TARGET_DIR" "$@" 2>&1 | grep -F '"code":"deprecated"' >&2; true\n`,
   };
 }
 
+/** What the mutant calls a token of the original. A name is a span like a label, so it follows any chain. */
+function spellingIn({ edited }: Mutant, { outline, at }: Position): string | undefined {
+  const steps = edited.get(outline.path) ?? [];
+  const [span] = steps.reduce<Span[]>(
+    (spans, step) => spans.flatMap((one) => followSpan(step, one)),
+    [outline.span(at)],
+  );
+  const spelling = span && steps.at(-1)?.text.slice(span.start, span.end);
+  return spelling && unraw(spelling) !== outline.name(at) ? spelling : undefined;
+}
+
+/** The new name for a witness's token. Its own methods and fields change with their namesakes in the sample. */
+function newNameFor(role: Role, namesakes: readonly Occurrence[], mutant: Mutant): string | undefined {
+  const { binding, families, landing } = role;
+  if (binding && (binding.declaration.kind !== "variant" || mutant.paths.has(binding.named.outline.path)))
+    return spellingIn(mutant, binding.named);
+  const isOwnItem =
+    !binding && families.every((family) => family === "item") && shapeOf(landing).is !== "qualified";
+  const declares = (other: Role) =>
+    other.declaration &&
+    other.defines &&
+    other.defines !== "generic" &&
+    other.families.some((family) => families.includes(family));
+  const declared = isOwnItem ? [] : namesakes.filter(({ roles }) => roles.some(declares));
+  return declared.map((occurrence) => spellingIn(mutant, occurrence)).find(Boolean);
+}
+
+/** A message of the sample may name what was renamed, or it may be the witness's own, so both spellings match. */
+function followPattern(pattern: RegExp, { steps }: Mutant): RegExp {
+  const renames = steps.flatMap(({ sites }) => sites.flatMap((site) => site.renames ?? []));
+  const next = (name: string) => renames.flatMap(({ from, to }) => (from === name ? to : []));
+  const source = pattern.source.replace(
+    /\\.|\[(?:\\.|[^\]])*\]|\{[\d,]+\}|\(\?<\w+>|(\w+)(?![\w?*+{])/g,
+    (text, word?: string) => {
+      const names = word ? [...reachable([word], next)] : [];
+      return names.length > 1 ? `(?:${names.join("|")})` : text;
+    },
+  );
+  return new RegExp(source, pattern.flags);
+}
+
 /**
- * The programs, calling the mutant's definitions by their new names. rustc says which words mean those
- * definitions, so a method of std that shares a name keeps it.
+ * The programs, calling the mutant's definitions by their new names, and with their witnesses' `exports` and
+ * `fails_with` to match. They are read as part of the original crate, so a name of std keeps its spelling.
  */
 export async function followRenames(
   programs: readonly Program[],
   mutant: Mutant,
   options: WorkspaceOptions,
 ): Promise<Program[]> {
-  const words = new Set(programs.flatMap(({ source }) => codeTokens(source).map(({ text }) => text)));
-  const renamed = renamedIn(mutant, words);
-  if (renamed.length === 0) return [...programs];
+  if (
+    programs.length === 0 ||
+    !mutant.steps.some(({ sites }) => sites.some(({ edits }) => edits.some(({ respells }) => respells)))
+  )
+    return [...programs];
   const compiler = await Compiler.open(mutant.original, "The sample", options);
   try {
     const library = libraryOf(compiler);
     const witnesses = programs.map(({ witness }) => witness);
     const files = new Map(withExports(mutant.original.files, library.root, witnesses));
-    const probed = programs.map((program, at) => {
+    const units = programs.map((program, at) => {
       const { unit, script } = unitOf(library, `mizan_witness_${at}.rs`, program);
       files.set(unit.root, Buffer.from(program.source)).set(unit.script, Buffer.from(script));
-      return { program, unit };
+      return unit;
     });
-    const { uses } = await probe(compiler, files, renamed, [library, ...probed.map(({ unit }) => unit)]);
-    return probed.map(({ program, unit }) => {
-      const { source } = program;
-      const edits = new Map<number, Edit>();
-      const rename = (span: Span | undefined, to: string | undefined) => {
-        if (span && to) edits.set(span.start, respell(span, to));
-      };
-      for (const { definition, impl, ...use } of uses.get(unit) ?? []) {
-        if (use.file !== unit.root || use.spelling !== "name") continue;
-        rename(use, definition.to);
-        // rustc does not count a member of an impl as a use of the trait's.
-        for (const item of impl ? itemsOf(source) : [])
-          if (item.parent?.start === impl?.start)
-            rename(nameSpan(source, item), definition.members?.get(item.name));
-      }
-      return { ...program, source: applyEdits(source, [...edits.values()]).text };
+    const roots = units.map(({ root }) => root);
+    const sources = [...Stage.of(files, [library, ...units], undefined, await loadParser()).sources.values()];
+    const survey = await surveyOf(
+      { sources, files, compiler, edition: library.edition },
+      { roots, libraryName: "sample" },
+    );
+    const all = survey.outlines.flatMap((outline) => occurrencesIn(outline, survey));
+    const exportsFrom = textOf(mutant.original.files, library.root)?.length ?? 0;
+    const following = all.filter(
+      ({ outline: { path }, start }) =>
+        roots.includes(path) || (path === library.root && start >= exportsFrom),
+    );
+    const members = new Members(survey, all);
+    const namesakes = byName(all);
+    const newName = ({ name }: Occurrence, role: Role) => newNameFor(role, namesakes.get(name) ?? [], mutant);
+    const changing = following.filter((one) => one.roles.some((role) => newName(one, role)));
+    await members.ask(changing, [library, ...units]);
+    const renamed = new Map<Occurrence, string>();
+    for (const occurrence of changing) {
+      const own = occurrence.roles.filter((role) => members.verdict(occurrence, role) === "crate");
+      const to = own.map((role) => newName(occurrence, role)).find(Boolean);
+      if (to) renamed.set(occurrence, to);
+    }
+    const edits = respellings(following, renamed);
+    const textAfter = (file: string) =>
+      applyEdits(
+        textOf(files, file) ?? "",
+        edits.filter((edit) => edit.file === file),
+      ).text;
+    const [before, after] = [textOf(files, library.root) ?? "", textAfter(library.root)].map((text) =>
+      text.slice(exportsFrom).match(/(?<=self::)[^;]+/g),
+    );
+    const follow = (witness: Witness): Witness => ({
+      ...witness,
+      exports: witness.exports.map((item) => after?.[before?.indexOf(item) ?? -1] ?? item),
+      ...("fails_with" in witness && { fails_with: followPattern(witness.fails_with, mutant) }),
     });
+    return programs.map((program, at) => ({
+      ...program,
+      witness: follow(program.witness),
+      source: textAfter(roots[at] ?? ""),
+    }));
   } finally {
     await compiler.close();
   }

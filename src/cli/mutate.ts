@@ -63,22 +63,22 @@ function list(plugins: readonly Mutation[], asJson: boolean | undefined): void {
     );
 }
 
-function diffOf(folder: string, { original, crate, edited }: Mutant): string {
-  const patchOf = (file: string) => {
-    const [before = "", after = ""] = [original, crate].map(({ files }) => textOf(files, file));
-    return before === after
-      ? ""
-      : createTwoFilesPatch(
-          `a/${folder}/${file}`,
-          `b/${folder}/${file}`,
-          before,
-          after,
-          undefined,
-          undefined,
-          { headerOptions: FILE_HEADERS_ONLY },
-        );
+function diffOf(folder: string, { original, crate, paths }: Mutant): string {
+  const patchOf = ([first, last]: [string, string]) => {
+    if (first === last && original.files.get(first) === crate.files.get(last)) return "";
+    const [before, after] = [textOf(original.files, first) ?? "", textOf(crate.files, last) ?? ""];
+    const [from, to] = [`${folder}/${first}`, `${folder}/${last}`];
+    const rename =
+      first === last ? "" : `diff --git a/${from} b/${to}\nrename from ${from}\nrename to ${to}\n`;
+    const options = { headerOptions: FILE_HEADERS_ONLY };
+    return (
+      rename +
+      (before === after
+        ? ""
+        : createTwoFilesPatch(`a/${from}`, `b/${to}`, before, after, undefined, undefined, options))
+    );
   };
-  return [...edited.keys()].sort().map(patchOf).join("");
+  return [...paths].sort().map(patchOf).join("");
 }
 
 const REASONS_SHOWN = 2;

@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
 import { z } from "zod";
 import { formatJson, formatVersion, readJsonAs } from "../platform/documents.ts";
@@ -49,7 +58,16 @@ export function finishReplacing(folder: string): void {
       if (isInside(realpathSync(folder), realpathSync(path.dirname(target)))) return target;
       throw new InputError(`${target} leads out of ${folder} through a link. Remove the link.`);
     };
-    for (const file of before ?? []) if (!kept.has(file)) rmSync(within(file), { force: true });
+    for (const file of before?.filter((old) => !kept.has(old)) ?? []) {
+      rmSync(within(file), { force: true });
+      // An emptied folder would still tell what a module was called.
+      for (
+        let at = path.dirname(file);
+        at !== "." && readdirSync(path.join(folder, at)).length === 0;
+        at = path.dirname(at)
+      )
+        rmdirSync(path.join(folder, at));
+    }
     for (const file of [...kept, WRITTEN_FILE]) {
       if (existsSync(path.join(ready, file))) renameSync(path.join(ready, file), within(file));
     }

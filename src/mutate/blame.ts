@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../rust/cargo.ts";
 import { allSpans, offsetFinder } from "../rust/diagnostic-spans.ts";
 import type { Span } from "../rust/tokens.ts";
+import { mover } from "./moves.ts";
 import type { Site } from "./mutation.ts";
 import type { Stage } from "./stage.ts";
 
@@ -13,10 +14,12 @@ const gapBetween = (a: Span, b: Span) => Math.max(0, a.start - b.end, b.start - 
  */
 export function suspects(stage: Stage, sites: readonly Site[], errors: readonly Diagnostic[]): Site[][] {
   const written = new Map<string, { site: Site; span: Span }[]>();
+  const moved = mover(sites);
   for (const site of sites) {
     for (const edit of site.edits) {
-      const span = stage.edited.get(edit.file)?.written.get(edit);
-      if (span) written.get(edit.file)?.push({ site, span }) ?? written.set(edit.file, [{ site, span }]);
+      const file = moved(edit.file);
+      const span = stage.edited.get(file)?.written.get(edit);
+      if (span) written.get(file)?.push({ site, span }) ?? written.set(file, [{ site, span }]);
     }
   }
   const finders = new Map([...stage.edited].map(([file, { text }]) => [file, offsetFinder(text)]));

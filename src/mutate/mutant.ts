@@ -1,12 +1,5 @@
 import { shownUnder } from "../dataset/conceal.ts";
-import {
-  anchorLabels,
-  type EditedFiles,
-  editFiles,
-  followLabels,
-  labelledTexts,
-  withEditedFiles,
-} from "../dataset/labels.ts";
+import { anchorLabels, followLabels, labelledTexts } from "../dataset/labels.ts";
 import type { LoadedSample, Protocol } from "../dataset/sample.ts";
 import { Compiler } from "../rust/compiler.ts";
 import { type Crate, digestOfCrate } from "../rust/crate.ts";
@@ -14,10 +7,11 @@ import type { Span } from "../rust/tokens.ts";
 import { compilerKey, type Toolchain } from "../rust/toolchain.ts";
 import type { Backend } from "../sandbox/sandbox.ts";
 import { mutateFiles, type Step } from "./engine.ts";
+import { type Replayed, replaySteps } from "./moves.ts";
 import type { Mutation } from "./mutation.ts";
 import { MUTATIONS } from "./mutations/all.ts";
 import { MUTATION_POLICIES } from "./policy.ts";
-import { editsByFile, type Places } from "./stage.ts";
+import type { Places } from "./stage.ts";
 import { cachedSteps } from "./step-cache.ts";
 
 export interface MutantOptions {
@@ -30,12 +24,11 @@ export interface MutantOptions {
   readonly signal?: AbortSignal;
 }
 
-export interface Mutant {
+export interface Mutant extends Omit<Replayed, "files"> {
   readonly crate: Crate;
   /** What the mutations were given. */
   readonly original: Crate;
   readonly steps: readonly Step[];
-  readonly edited: EditedFiles;
 }
 
 async function mutantOf(
@@ -69,11 +62,8 @@ async function mutantOf(
     process.arch,
   ];
   const steps = mutations.length === 0 ? [] : await (isCacheable ? cachedSteps(key, make) : make());
-  const edited = steps.reduce<EditedFiles>(
-    (earlier, { sites }) => editFiles(crate.files, editsByFile(sites), earlier),
-    new Map(),
-  );
-  return { crate: { ...crate, files: withEditedFiles(crate.files, edited) }, original: crate, steps, edited };
+  const { files, ...changes } = replaySteps(crate.files, steps);
+  return { crate: { ...crate, files }, original: crate, steps, ...changes };
 }
 
 /** A user's own crate keeps its name and its tests, which must compile afterwards if they did before. */
@@ -98,5 +88,13 @@ export async function mutateSample(
   const loaded = shownUnder(options.protocol, stored);
   const places = MUTATION_POLICIES[options.protocol].followsLabels ? labelledPlaces(loaded) : undefined;
   const mutant = await mutantOf(loaded.crate, loaded.sample.id, options, places, false);
-  return { ...mutant, sample: followLabels(loaded.sample, loaded.crate.files, mutant.edited) };
+  const sample = followLabels(loaded.sample, loaded.crate.files, mutant.edited);
+  const moved = <Label extends { file: string }>(label: Label) => ({
+    ...label,
+    file: mutant.paths.get(label.file) ?? label.file,
+  });
+  return {
+    ...mutant,
+    sample: { ...sample, lines: sample.lines.map(moved), functions: sample.functions.map(moved) },
+  };
 }

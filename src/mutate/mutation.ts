@@ -3,6 +3,7 @@ import type { Random } from "../platform/random.ts";
 import type { Compiler } from "../rust/compiler.ts";
 import type { Edit } from "../rust/edits.ts";
 import type { Parse } from "../rust/syntax.ts";
+import type { Move } from "./moves.ts";
 import type { MutationPolicy } from "./policy.ts";
 import type { SourceFile } from "./source-file.ts";
 
@@ -38,6 +39,8 @@ export interface Site {
   readonly edits: readonly (Edit & { readonly file: string })[];
   /** For a rename: an error that quotes either name is this site's, and a witness follows the change. */
   readonly renames?: { readonly from: string; readonly to: string; readonly kind: string };
+  /** Files and folders that get new names once the edits are made. */
+  readonly moves?: readonly Move[];
 }
 
 interface Description {

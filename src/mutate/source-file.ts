@@ -91,14 +91,19 @@ export class SourceFile {
   }
 }
 
+/** The folders of tests, examples, benches and other packages, each with its last slash. */
+export function apartFolders(files: Files): string[] {
+  const packages = [...files.keys()]
+    .filter((file) => file.endsWith(`/${MANIFEST}`))
+    .map((file) => file.slice(0, -MANIFEST.length));
+  return ["tests/", "examples/", "benches/", ...packages];
+}
+
 /** Tests, examples and benches stay as they are, so that they can vouch for the mutant. */
 export function editableFiles(files: Files): string[] {
   const { library, binaries } = rootsOf(readManifest(files, "the crate"), files);
   const compiled = new Set(sourceFiles(files, [library ?? [], binaries].flat()).map(({ file }) => file));
-  const packages = [...files.keys()]
-    .filter((file) => file.endsWith(`/${MANIFEST}`))
-    .map((file) => file.slice(0, -MANIFEST.length));
-  const apart = ["tests/", "examples/", "benches/", ...packages];
+  const apart = apartFolders(files);
   const data = includedAsData(files, rustFiles(files));
   return rustFiles(files).filter(
     (file) =>

@@ -50,10 +50,9 @@ export const SPLIT_MUTATIONS = {
     "explicit-where",
     "impl-trait-to-generic",
     "shuffle-items",
-    "respell-literals",
-    "rename-lifetime",
-    "benign-rename-fn",
     "benign-rename-var",
+    "rename-all",
+    "respell-literals",
   ],
 } as const satisfies Record<string, readonly string[]>;
 

@@ -3,24 +3,20 @@ import { applyEdits, type Edit, EditConflict, type Edited, followSpan } from "..
 import type { Parse } from "../rust/syntax.ts";
 import type { Span } from "../rust/tokens.ts";
 import type { Unit } from "../rust/units.ts";
+import { editsByFile, mover } from "./moves.ts";
 import type { Site } from "./mutation.ts";
 import { editableFiles, SourceFile } from "./source-file.ts";
 
 export type Places = ReadonlyMap<string, readonly Span[]>;
 
-export function editsByFile(sites: readonly Site[]): Map<string, Edit[]> {
-  const edits = new Map<string, Edit[]>();
-  for (const edit of sites.flatMap((site) => site.edits))
-    edits.get(edit.file)?.push(edit) ?? edits.set(edit.file, [edit]);
-  return edits;
-}
+export { editsByFile };
 
 /** The crate between two mutations. A file that a mutation leaves alone keeps its syntax tree. */
 export class Stage {
   private constructor(
     readonly files: Files,
     readonly sources: ReadonlyMap<string, SourceFile>,
-    /** What the last mutation did. */
+    /** What the last mutation did, by the paths that the files have now. */
     readonly edited: ReadonlyMap<string, Edited>,
     private readonly parse: Parse,
   ) {}
@@ -55,7 +51,13 @@ export class Stage {
       files.set(file, Buffer.from(change.text));
       sources.set(file, new SourceFile(file, change.text, source.units, places, this.parse));
     }
-    return new Stage(files, sources, edited, this.parse);
+    const moved = mover(sites);
+    const rekeyed = <Value>(map: ReadonlyMap<string, Value>) =>
+      new Map([...map].map(([file, value]) => [moved(file), value]));
+    for (const [file, { text, units, places }] of sources)
+      if (moved(file) !== file)
+        sources.set(file, new SourceFile(moved(file), text, units, places, this.parse));
+    return new Stage(rekeyed(files), rekeyed(sources), rekeyed(edited), this.parse);
   }
 
   /** The sites that can be applied together. Of two that want the same text, the first stays. */

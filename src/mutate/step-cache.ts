@@ -25,6 +25,7 @@ const stepsSchema = z.array(
           }),
         ),
         renames: z.object({ from: z.string(), to: z.string(), kind: z.string() }).optional(),
+        moves: z.array(z.object({ path: z.string(), name: z.string() })).optional(),
       }),
     ),
   }),

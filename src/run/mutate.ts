@@ -84,8 +84,8 @@ async function ofCrate(
     await createFolder(folder, async (draft) => {
       writeFiles(draft, mutant.crate.files);
       // A crate's tests may run its scripts.
-      for (const file of mutant.crate.files.keys())
-        chmodSync(path.join(draft, file), statSync(path.join(source, file)).mode | 0o200);
+      for (const [first, last] of mutant.paths)
+        chmodSync(path.join(draft, last), statSync(path.join(source, first)).mode | 0o200);
       writeFileSync(path.join(draft, LOG_FILE), formatJson(log));
     });
   }

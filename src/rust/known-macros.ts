@@ -1,7 +1,7 @@
 import { splitAtCommas } from "./cfg.ts";
 import type { Token } from "./tokens.ts";
 
-const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
+export const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
 export const STD_DERIVES = setOf("Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd");
 

@@ -19,6 +19,11 @@ export function takesCode(name: string): boolean {
   return FORMAT_AT.has(name) || WITHOUT_FORMAT.has(name) || LOG_MACROS.has(name);
 }
 
+/** For a macro that formats, the index of its format string among its arguments. */
+export function formatIndexOf(name: string): number | undefined {
+  return LOG_MACROS.has(name) ? 0 : FORMAT_AT.get(name);
+}
+
 export interface MacroArguments {
   /** Each with what to add to its offsets to get those of the call's tree. */
   readonly code: readonly { readonly node: SyntaxNode; readonly shift: number }[];

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { type Files, textOf } from "../platform/files.ts";
 import type { Diagnostic, DiagnosticSpan } from "./cargo.ts";
 import { type Compiler, isError } from "./compiler.ts";
@@ -25,6 +26,8 @@ export interface Use<D extends Definition = Definition> extends Place {
    * - `member`: it is a use of something inside the definition that was not probed itself.
    */
   readonly spelling: "name" | "other" | "member";
+  /** The name that rustc gives, which tells apart what one macro defines in several calls. */
+  readonly named: string;
   /** The macro calls that it was expanded from, outwards. */
   readonly callSites: readonly Place[];
   /** When this is the trait in `impl Trait for Type`: that impl, in the same file. */
@@ -123,10 +126,15 @@ class Reading {
   }
 }
 
-function scratchesOf(reading: Reading, definitions: readonly Definition[], units: readonly Unit[]) {
+function scratchesOf(reading: Reading, definitions: readonly Definition[]) {
   const byFile = new Map<string, { definition: Definition; id: number }[]>();
-  for (const file of units.flatMap((unit) => [...unit.files]))
-    if (file.endsWith(".rs") && reading.text(file).includes("deprecated")) byFile.set(file, []);
+  for (const file of reading.files.keys())
+    if (
+      file.endsWith(".rs") &&
+      reading.text(file).includes("deprecated") &&
+      isUtf8(reading.files.get(file) ?? Buffer.of())
+    )
+      byFile.set(file, []);
   for (const [id, definition] of definitions.entries())
     byFile.get(definition.file)?.push({ definition, id }) ??
       byFile.set(definition.file, [{ definition, id }]);
@@ -162,13 +170,20 @@ function useOf<D extends Definition>(
   }
   const [place, ...callSites] = places as [Place, ...Place[]];
   if (unraw(named) !== definition.name || /function|method/.test(what) !== (definition.kind === "fn"))
-    return { ...place, definition, spelling: "member", callSites };
+    return { ...place, definition, named: unraw(named), spelling: "member", callSites };
   const name = nameIn(reading.text(place.file).slice(place.start, place.end), definition.name);
   const at = name
     ? { file: place.file, start: place.start + name.start, end: place.start + name.end }
     : place;
   const impl = definition.kind === "trait" ? reading.implAt(at) : undefined;
-  return { ...at, definition, spelling: name ? "name" : "other", callSites, ...(impl && { impl }) };
+  return {
+    ...at,
+    definition,
+    named: definition.name,
+    spelling: name ? "name" : "other",
+    callSites,
+    ...(impl && { impl }),
+  };
 }
 
 /**
@@ -189,7 +204,7 @@ export async function probe<D extends Definition>(
   const unprobed = new Set<D>();
   for (;;) {
     const definitions = wanted.filter((definition) => !unprobed.has(definition));
-    const scratches = scratchesOf(reading, definitions, units);
+    const scratches = scratchesOf(reading, definitions);
     const locate: Locate = ({ file_name: file, byte_start: start, byte_end: end }) =>
       scratches.get(file)?.originOf(start, end) ?? {
         span: { start: reading.offsets(file)(start), end: reading.offsets(file)(end) },

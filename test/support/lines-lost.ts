@@ -1,15 +1,11 @@
-import { editFiles } from "../../src/dataset/labels.ts";
-import { editsByFile } from "../../src/mutate/stage.ts";
+import { replaySteps } from "../../src/mutate/moves.ts";
 import { followSpan } from "../../src/rust/edits.ts";
 import { Lines } from "../../src/rust/lines.ts";
 import { codeTokens } from "../../src/rust/tokens.ts";
 
 /** The lines of code, as `file:line`, of which no token can be followed through the steps. */
 export function linesLost(files, steps) {
-  const edited = steps.reduce(
-    (earlier, { sites }) => editFiles(files, editsByFile(sites), earlier),
-    new Map(),
-  );
+  const { edited } = replaySteps(files, steps);
   return [...edited].flatMap(([file, history]) => {
     const lines = new Lines(files.get(file).toString());
     const tokens = codeTokens(lines.text);

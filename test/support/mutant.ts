@@ -1,8 +1,7 @@
 import { afterAll } from "vitest";
-import { editFiles, withEditedFiles } from "../../src/dataset/labels.ts";
 import { mutateFiles } from "../../src/mutate/engine.ts";
+import { replaySteps } from "../../src/mutate/moves.ts";
 import { MUTATION_POLICIES } from "../../src/mutate/policy.ts";
-import { editsByFile } from "../../src/mutate/stage.ts";
 import { Compiler } from "../../src/rust/compiler.ts";
 import { standalone } from "../../src/rust/crate.ts";
 import { findToolchain } from "../../src/rust/toolchain.ts";
@@ -34,12 +33,10 @@ export async function subject(files, { everything = false } = {}) {
         { mutations, seed, places, policy: MUTATION_POLICIES[protocol] },
         compiler,
       );
-      const edited = steps.reduce(
-        (earlier, { sites }) => editFiles(files, editsByFile(sites), earlier),
-        new Map(),
-      );
-      const mutant = withEditedFiles(files, edited);
-      return { steps, files: mutant, text: (file = "src/lib.rs") => mutant.get(file).toString() };
+      const { files: mutant, paths } = replaySteps(files, steps);
+      /** A file goes by the path that it had at first. */
+      const text = (file = "src/lib.rs") => mutant.get(paths.get(file)).toString();
+      return { steps, files: mutant, paths, text };
     },
     /** Runs a cargo command, such as `test`, on a mutant. */
     async cargo(mutant, command) {

@@ -9,15 +9,13 @@ import type { CuedFile } from "./cue-coverage.ts";
 
 /** A mutant's files, with its cues followed through all the later edits. */
 export function cuedFiles(
-  { sample, crate, steps, edited }: Mutant & LoadedSample,
+  { sample, crate, original, edited, paths, touched }: Mutant & LoadedSample,
   mutations: readonly Mutation[],
 ): CuedFile[] {
-  const touched = steps.map(
-    ({ sites }) => new Set(sites.flatMap(({ edits }) => edits.map(({ file }) => file))),
-  );
-  return rustFiles(crate.files).map((file) => {
-    const editors = mutations.filter((_, at) => touched[at]?.has(file));
-    const cues = (edited.get(file) ?? []).reduce<Span[]>(
+  return rustFiles(original.files).map((first) => {
+    const file = paths.get(first) ?? first;
+    const editors = mutations.filter((_, at) => touched[at]?.has(first));
+    const cues = (edited.get(first) ?? []).reduce<Span[]>(
       (earlier, change, at) => [
         ...earlier.flatMap((cue) => followSpan(change, cue)),
         ...(editors[at]?.insertsCues ? change.written.values() : []),

@@ -22,7 +22,16 @@ import { manuallydropWrap } from "./manuallydrop-wrap.ts";
 import { maybeuninitWrap } from "./maybeuninit-wrap.ts";
 import { optionWrap } from "./option-wrap.ts";
 import { removeComments } from "./remove-comments.ts";
+import { renameAll } from "./rename-all.ts";
+import { renameConstants } from "./rename-constants.ts";
+import { renameFields } from "./rename-fields.ts";
+import { renameGenerics } from "./rename-generics.ts";
 import { renameLifetime } from "./rename-lifetime.ts";
+import { renameMacros } from "./rename-macros.ts";
+import { renameModules } from "./rename-modules.ts";
+import { renameTraits } from "./rename-traits.ts";
+import { renameTypes } from "./rename-types.ts";
+import { renameVariants } from "./rename-variants.ts";
 import { repeatedShadowing } from "./repeated-shadowing.ts";
 import { respellLiterals } from "./respell-literals.ts";
 import { shuffleItems } from "./shuffle-items.ts";
@@ -67,6 +76,15 @@ export const MUTATIONS: readonly Mutation[] = [
   benignRenameVar,
   malignantRenameFn,
   malignantRenameVar,
+  renameTypes,
+  renameTraits,
+  renameVariants,
+  renameFields,
+  renameConstants,
+  renameGenerics,
+  renameMacros,
+  renameModules,
+  renameAll,
   // Layout.
   formatExpanded,
   formatCompact,

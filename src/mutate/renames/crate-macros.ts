@@ -123,7 +123,7 @@ export class CrateMacros {
 }
 
 /** `assert!` quotes its condition, so a test that expects the quotation depends on the names in it. */
-export function expectedInPanics({ files }: MutationContext): Set<string> {
+export function expectedInPanics({ files }: Pick<MutationContext, "files">): Set<string> {
   const expectation = /should_panic\s*(?:\(\s*expected\s*)?=\s*r?#*"([^"]*)|assertion failed: ([^"\n]*)/g;
   return new Set(
     rustFiles(files)

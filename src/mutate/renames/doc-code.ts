@@ -39,7 +39,7 @@ export function docTestsIn(tokens: readonly Token[]): string[] {
 export function contentOf(literal: string): string {
   return literal
     .replace(/^\w*#*"|"#*$/g, "")
-    .replace(/\\[nrt]/g, "\n")
+    .replace(/\\([nrt]|x0[9AD])/gi, "\n")
     .replaceAll("\\", "");
 }
 

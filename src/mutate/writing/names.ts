@@ -1,6 +1,7 @@
 import type { Files } from "../../platform/files.ts";
 import type { Random } from "../../platform/random.ts";
 import { onceEach } from "../../platform/remember.ts";
+import { STD_ITEMS, STD_MEMBERS, STD_MODULES } from "../../rust/names/std-words.ts";
 import type { MutationContext } from "../mutation.ts";
 import {
   ASSURANCES,
@@ -48,6 +49,13 @@ const ACTIONS: Record<Tone, readonly Recipe[]> = {
 /** After this many names that were taken, the next have one word more. */
 const TRIES_PER_LENGTH = 6;
 
+function spelled(kind: NameKind, words: readonly string[]): string {
+  if (kind === "type" || kind === "type parameter")
+    return words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("");
+  const name = words.join("_");
+  return kind === "constant" ? name.toUpperCase() : kind === "lifetime" ? `'${name}` : name;
+}
+
 function plausible(kind: NameKind, tone: Tone, random: Random, tries: number): string {
   const recipe =
     kind === "lifetime" ? [LIFETIMES] : random.pick((kind === "function" ? ACTIONS : THINGS)[tone]);
@@ -58,10 +66,7 @@ function plausible(kind: NameKind, tone: Tone, random: Random, tries: number): s
     while (words.includes(word)) word = random.pick(pool);
     words.push(word);
   }
-  if (kind === "type" || kind === "type parameter")
-    return words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("");
-  const name = words.join("_");
-  return kind === "constant" ? name.toUpperCase() : kind === "lifetime" ? `'${name}` : name;
+  return spelled(kind, words);
 }
 
 /** The forms of the paper's Appendix A. It has none for constants and types. */
@@ -123,7 +128,6 @@ export class FreshNames {
    * such as `T{n}`, `{n}` counts from 1 and `{i}` from 0.
    */
   fresh(kind: NameKind, key: string, form = FORMS[kind][this.tone]): string {
-    this.#taken ??= wordsOf(this.context.files);
     const random = this.#streams.get(`${kind} ${key}`) ?? this.context.random("name", kind, key);
     this.#streams.set(`${kind} ${key}`, random);
     for (let tries = 0; ; tries++) {
@@ -131,11 +135,59 @@ export class FreshNames {
         this.context.policy.names === "numbered"
           ? numbered(form, this.#count(form), random)
           : plausible(kind, this.tone, random, tries);
-      const word = name.replace("'", "");
-      if (this.#taken.has(word) || this.#taken.has(`_${word}`)) continue;
-      this.#taken.add(word);
-      return name;
+      if (this.#take(name.replace("'", ""))) return name;
     }
+  }
+
+  #take(word: string): boolean {
+    this.#taken ??= wordsOf(this.context.files);
+    if (this.#taken.has(word) || this.#taken.has(`_${word}`)) return false;
+    this.#taken.add(word);
+    return true;
+  }
+
+  /** The first free name that `words` gives, which is asked again with the number of failures. */
+  #firstFree(kind: NameKind, old: string, words: (tries: number) => string[]): string {
+    if (this.context.policy.names === "numbered") return this.replacing(kind, old);
+    for (let tries = 0; ; tries++) {
+      const chosen = words(tries);
+      const name = spelled(kind, chosen);
+      const isOdd =
+        new Set(chosen).size < chosen.length ||
+        STD_ITEMS.has(name) ||
+        STD_MEMBERS.has(name) ||
+        STD_MODULES.has(name);
+      if (!isOdd && this.#take(name)) return (old.startsWith("_") ? "_" : "") + name;
+    }
+  }
+
+  /** One word where one is free, as suits a generic parameter. */
+  short(kind: NameKind, old: string): string {
+    const random = this.context.random("short", old);
+    return this.#firstFree(kind, old, (tries) =>
+      Array.from({ length: 1 + Math.floor(tries / TRIES_PER_LENGTH) }, () => random.pick(NOUNS)),
+    );
+  }
+
+  /** Old names that start with the same word, in whatever case, get new ones that start with the same two. */
+  related(kind: NameKind, old: string): string {
+    const [first = "", ...rest] = old
+      .replace(/(\P{Lu})(\p{Lu})/gu, "$1_$2")
+      .toLowerCase()
+      .split("_")
+      .filter(Boolean);
+    const [leading, trailing] = [
+      this.context.random("first", first),
+      this.context.random("rest", first, ...rest),
+    ];
+    const noun = leading.pick(NOUNS);
+    const stem = [leading.pick([...QUALIFIERS, ...NOUNS].filter((word) => word !== noun)), noun];
+    const length = (tries: number) =>
+      tries === 0 && rest.length === 0 ? 0 : 1 + Math.floor(tries / TRIES_PER_LENGTH);
+    return this.#firstFree(kind, old, (tries) => [
+      ...stem,
+      ...Array.from({ length: length(tries) }, () => trailing.pick(NOUNS)),
+    ]);
   }
 
   /** Like `fresh`, but the same key gets the same name again: for names whose scopes cannot meet. */

@@ -1,0 +1,230 @@
+import type { Container } from "../../rust/names/containers.ts";
+import type { Declaration, Position } from "../../rust/names/outline.ts";
+import type { Meaning } from "../../rust/names/resolver.ts";
+import { shapeOf } from "../../rust/names/shapes.ts";
+import { STD_FIELDS, STD_ITEMS, STD_MEMBERS } from "../../rust/names/std-words.ts";
+import { type Definition, ProbeFailed, probe } from "../../rust/probe.ts";
+import type { Unit } from "../../rust/units.ts";
+import { BrokenInput } from "../mutation.ts";
+import type { Occurrence } from "./occurrences.ts";
+import { isOurs, MIXED, type Owner, type Role } from "./roles.ts";
+import { Sight } from "./sight.ts";
+import type { Survey } from "./survey.ts";
+
+export type Verdict = Exclude<Owner, "typed">;
+
+interface Declared {
+  readonly occurrence: Occurrence;
+  readonly role: Role;
+}
+
+const UNSEEN = { doubt: "a namesake in another crate may be meant where rustc does not look" };
+const UNPROBED = { doubt: "has a namesake in another crate, and cannot be probed" };
+/** Traits of the prelude take these by value, which comes before a method of the type that takes a reference. */
+const BY_VALUE =
+  /^(into|into_iter|try_into|max|min|clamp|count|last|map|filter|take|skip|chain|zip|rev|fold|sum)$/;
+
+const isForeign = (meanings: readonly Meaning[]) =>
+  meanings.length > 0 &&
+  meanings.every((meaning) => meaning === "std" || meaning === "dependency" || meaning === "glob");
+
+/**
+ * Whose each method, field and associated item is. A name that neither std nor a dependency has can only be
+ * the crate's. For the others syntax is asked first, and then rustc, once for all of them.
+ */
+export class Members {
+  readonly #declared = new Map<string, Declared[]>();
+  readonly #reported = new Set<string>();
+  readonly #probed = new Set<Declaration>();
+  readonly #sight: Sight;
+
+  constructor(
+    private readonly survey: Survey,
+    occurrences: readonly Occurrence[],
+  ) {
+    this.#sight = new Sight(survey);
+    for (const occurrence of occurrences) {
+      for (const role of occurrence.roles) {
+        if (!role.defines || !role.declaration || role.defines === "generic") continue;
+        const { name } = occurrence;
+        this.#declared.get(name)?.push({ occurrence, role }) ??
+          this.#declared.set(name, [{ occurrence, role }]);
+      }
+    }
+  }
+
+  #candidates(name: string, { families }: Role): Declared[] {
+    return (this.#declared.get(name) ?? []).filter(({ role }) =>
+      role.families.some((one) => families.includes(one)),
+    );
+  }
+
+  #ends(position: Position): Meaning[] {
+    const { resolver } = this.survey;
+    const { outline, at } = position;
+    if (outline.text(at) !== "Self" && outline.text(at) !== "self")
+      return outline.isName(at) && !outline.text(at).startsWith("$")
+        ? resolver.ends(resolver.meanings(position))
+        : ["member"];
+    const impl = outline.ownerOf(outline.within(at, ({ kind }) => /^(impl|trait|expansion)$/.test(kind)));
+    return impl ? this.#typeOf({ outline, declaration: impl }) : ["member"];
+  }
+
+  /** What an impl is for, or the trait itself. */
+  #typeOf({ outline, declaration }: Container): Meaning[] {
+    const { at, kind } = declaration;
+    if (kind !== "impl") return [{ outline, declaration, named: { outline, at } }];
+    return outline.text(at) === "Self" ? ["member"] : this.#ends({ outline, at });
+  }
+
+  /** Whether one of the candidates is declared for just the type that `meanings` name. */
+  #belongsTo(meanings: readonly Meaning[], candidates: readonly Declared[]): boolean {
+    const has = (type: Declaration) =>
+      candidates.some(({ role: { container, declaration } }) =>
+        container
+          ? this.#typeOf(container).some((meaning) => isOurs(meaning) && meaning.declaration === type)
+          : declaration?.owner === type,
+      );
+    return meanings.length > 0 && meanings.every((meaning) => isOurs(meaning) && has(meaning.declaration));
+  }
+
+  /** For an associated type, as in `Trait<Name = ..>`, `Self::Name` and `T::Name`: what the traits in view say. */
+  #byTrait(
+    name: string,
+    { outline, at }: Position,
+    lead: number | undefined,
+    candidates: readonly Declared[],
+  ): Verdict | undefined {
+    if (!candidates.every(({ role }) => role.defines === "type")) return undefined;
+    const traits: number[] = [];
+    if (lead === undefined) traits.push((outline.openAngle(at) ?? 0) - 1);
+    else if (outline.text(lead) === "Self") {
+      const { body, target } = outline.ownerOf(outline.within(at, ({ kind }) => kind === "impl")) ?? {};
+      const isDeclared = outline.tokens
+        .slice(body?.open ?? 0, body?.close ?? 0)
+        .some(({ text }, index, all) => text === name && all[index - 1]?.text === "type");
+      if (isDeclared && target !== undefined) traits.push(target);
+    } else {
+      const [meaning] = this.#ends({ outline, at: lead }).filter(isOurs);
+      const {
+        first = 0,
+        last = 0,
+        body,
+      } = meaning?.declaration.kind === "generic" && meaning.outline === outline
+        ? (meaning.declaration.owner ?? {})
+        : {};
+      for (let word = first; word < (body?.open ?? last); word++) {
+        if (outline.text(word) !== outline.text(lead) || outline.text(word + 1) !== ":") continue;
+        const past = outline.seek(word + 2, ",", ">", "{", ";");
+        for (let bound = word + 2; bound < past; bound = outline.seek(bound, "+", ",", ">", "{", ";") + 1)
+          traits.push(outline.seek(bound, "<", "(", "+", ",", ">", "{", ";") - 1);
+      }
+    }
+    const meanings = traits.map((trait) => this.#ends({ outline, at: trait }));
+    if (meanings.some((one) => this.#belongsTo(one, candidates))) return "crate";
+    const isSettled = lead === undefined || outline.text(lead) === "Self";
+    return isSettled && meanings.some(isForeign) ? "other" : undefined;
+  }
+
+  /** Undefined if only rustc can tell. */
+  #bySyntax(name: string, role: Role): Verdict | undefined {
+    const candidates = this.#candidates(name, role);
+    const { outline, at } = role.landing;
+    const isInTrait = candidates.some((own) => own.role.container?.declaration.kind === "trait");
+    const shape = shapeOf(role.landing);
+    if (candidates.length === 0 || ((role.container || shape.is === "binding") && !isInTrait)) return "other";
+    const isShared =
+      this.survey.isInDependency(shape.is === "field" ? `.${name}` : name) ||
+      (role.families.includes("field") ? STD_FIELDS : STD_MEMBERS).has(name) ||
+      (role.families.includes("item") && STD_ITEMS.has(name));
+    if (role.container) {
+      const trait = this.#ends({
+        outline: role.container.outline,
+        at: role.container.declaration.target ?? -1,
+      });
+      if (isForeign(trait)) return "other";
+      return trait.every(isOurs) || !isShared ? "crate" : MIXED;
+    }
+    const lead = shape.is === "qualified" ? shape.after : shape.is === "label" ? shape.type : undefined;
+    const isOnSelf = /^(method|field)$/.test(shape.is) && outline.text(at - 2) === "self";
+    const type = lead !== undefined || isOnSelf ? this.#ends({ outline, at: lead ?? at - 2 }) : [];
+    if (lead !== undefined && isForeign(type) && !isInTrait) return "other";
+    if (!isShared) return "crate";
+    if (shape.is === "binding" || shape.is === "qualified") {
+      const known = this.#byTrait(name, role.landing, lead, candidates);
+      if (known) return known;
+    }
+    return !(isOnSelf && BY_VALUE.test(name)) && this.#belongsTo(type, candidates) ? "crate" : undefined;
+  }
+
+  #definitionOf({ occurrence, role }: Declared): Definition | undefined {
+    const { outline, at } = role.landing;
+    const { declaration } = role;
+    if (!declaration || this.#sight.isHidden(occurrence) || this.#sight.isHidden(role.landing))
+      return undefined;
+    // Only a macro that takes the whole item is sure to pass an attribute on.
+    const call = outline.within(at, ({ kind }) => kind === "call" || kind === "rules");
+    const takers = call && this.survey.flow.isOwn(call) ? this.survey.flow.takers(role.landing, call) : [];
+    if (takers.some(({ variable, isWhole }) => isWhole || variable.fragment === "ident")) return undefined;
+    if (!/^(fn|const|static|type|struct|enum|variant|field)$/.test(declaration.kind)) return undefined;
+    const [first, last] = [outline.tokens[declaration.first], outline.tokens[declaration.last]];
+    const kind = declaration.kind as Definition["kind"];
+    return (
+      first && last && { file: outline.path, kind, name: outline.name(at), start: first.start, end: last.end }
+    );
+  }
+
+  /** Asks rustc about the roles of `occurrences` that syntax leaves open, if there are any. */
+  async ask(occurrences: readonly Occurrence[], units: readonly Unit[]): Promise<void> {
+    const definitions = new Map<Declaration, Definition>();
+    const asked = new Set<string>();
+    for (const { name, roles } of occurrences) {
+      for (const role of roles) {
+        const key = `${role.families} ${name}`;
+        if (role.owner !== "typed" || asked.has(key) || this.#bySyntax(name, role)) continue;
+        asked.add(key);
+        for (const declared of this.#candidates(name, role)) {
+          const definition = this.#definitionOf(declared);
+          if (definition && declared.role.declaration) definitions.set(declared.role.declaration, definition);
+        }
+      }
+    }
+    if (definitions.size === 0) return;
+    const { compiler, files } = this.survey;
+    const { uses, unprobed } = await probe(compiler, files, [...definitions.values()], units).catch(
+      (error: unknown) => {
+        throw error instanceof ProbeFailed ? new BrokenInput(error.message) : error;
+      },
+    );
+    for (const [declaration, definition] of definitions)
+      if (!unprobed.has(definition)) this.#probed.add(declaration);
+    for (const { file, start, end, named, definition } of [...uses.values()].flat()) {
+      const key = `${definition.kind === "field"} ${named} ${file}`;
+      this.#reported.add(`${key} ${start}-`).add(`${key} -${end}`);
+    }
+  }
+
+  #isReported(name: string, role: Role, { outline, at }: Position): boolean {
+    const key = `${role.families.includes("field")} ${name} ${outline.path}`;
+    const { start, end } = outline.tokens[at] ?? {};
+    const leads = /^(label|binding)$/.test(shapeOf(role.landing).is);
+    return this.#reported.has(leads ? `${key} ${start}-` : `${key} -${end}`);
+  }
+
+  verdict(occurrence: Occurrence, role: Role): Verdict {
+    if (role.owner !== "typed") return role.owner;
+    const { name } = occurrence;
+    const known = this.#bySyntax(name, role);
+    if (known) return known;
+    const places = [occurrence, role.landing];
+    if (places.some((place) => this.#isReported(name, role, place))) {
+      const { outline, at } = role.landing;
+      // What a macro's caller puts before the name may be of any type.
+      const isOpen = outline.text(at - 2).startsWith("$") && this.#sight.isExpandedUnseen(occurrence);
+      return isOpen ? UNSEEN : "crate";
+    }
+    if (this.#sight.isHidden(occurrence) || this.#sight.isExpandedUnseen(occurrence)) return UNSEEN;
+    const isProbed = ({ role: { declaration } }: Declared) => declaration && this.#probed.has(declaration);
+    return this.#candidates(name, role).every(isProbed) ? "other" : UNPROBED;
+  }
+}

@@ -1,0 +1,131 @@
+import { onceEach } from "../../platform/remember.ts";
+import { liesIn } from "../../rust/active-code.ts";
+import { splitAtCommas } from "../../rust/cfg.ts";
+import { mergeSpans } from "../../rust/edits.ts";
+import { callsUnknownMacro, STD_DERIVES, setOf } from "../../rust/known-macros.ts";
+import { takesCode } from "../../rust/macro-arguments.ts";
+import type { Group } from "../../rust/names/groups.ts";
+import type { Declaration, Outline, Position } from "../../rust/names/outline.ts";
+import type { Span, Token } from "../../rust/tokens.ts";
+import type { Survey } from "./survey.ts";
+
+/** Macros of std and of well-known crates that make nothing of the names in the code that they are given. */
+const PASSING = setOf(`
+  thread_local lazy_static cfg_if bitflags pin_project paste dbg concat cfg env option_env include include_str
+  include_bytes compile_error offset_of assert_matches debug_assert_matches const_assert const_assert_eq
+  assert_eq_size assert_eq_align assert_impl_all assert_not_impl_any bail ensure anyhow format_err smallvec
+  pin_mut defer log is_x86_feature_detected`);
+/** Derives whose output is the same whatever the names are. */
+const NAME_BLIND = setOf(`
+  Error Fail Zeroize ZeroizeOnDrop Pod Zeroable AsBytes IntoBytes FromBytes FromZeros KnownLayout Immutable
+  Unaligned FromPrimitive ToPrimitive From Into Deref DerefMut Arbitrary`);
+const FOR_DEBUGGING = setOf(`
+  panic unreachable unimplemented todo assert debug_assert assert_eq assert_ne debug_assert_eq debug_assert_ne
+  compile_error trace debug info warn error`);
+
+/** Whether a token only ever shows in the message of a panic, in a log, in `Debug` output or in the docs. */
+export function isDebugText({ outline, at }: Position): boolean {
+  const isCompared = ({ name = "", open }: Group) => {
+    const wanted = /assert_(eq|ne)$/.test(name) ? 2 : name.endsWith("assert") ? 1 : 0;
+    let commas = 0;
+    for (let before = open + 1; before < at && commas < wanted; before = outline.endOf(before) + 1)
+      if (outline.text(before) === ",") commas++;
+    return commas < wanted;
+  };
+  const isForDebugging = (group: Group) => {
+    const { kind, name = "", open } = group;
+    if (kind === "call")
+      return (
+        (FOR_DEBUGGING.has(name) && !isCompared(group)) ||
+        (name === "doc_comment" && at < outline.seek(open + 1, ","))
+      );
+    if (kind === "impl") return outline.text(outline.ownerOf(group)?.target ?? -1) === "Debug";
+    if (kind === "attribute")
+      return (
+        /^(doc|must_use|deprecated)$/.test(name) ||
+        (name === "cfg_attr" && outline.tokens.slice(open, at).some(({ text }) => text === "doc"))
+      );
+    return (
+      outline.text(open - 2) === "." && /^(expect|debug_struct|debug_tuple)$/.test(outline.text(open - 1))
+    );
+  };
+  return outline.within(at, isForDebugging) !== undefined;
+}
+
+/** The attributes in one, with those that `cfg_attr` holds. */
+export function attributesIn(content: readonly Token[]): (readonly Token[])[] {
+  return content[0]?.text === "cfg_attr"
+    ? splitAtCommas(content.slice(2, -1)).slice(1).flatMap(attributesIn)
+    : [content];
+}
+
+function readerOf(content: readonly Token[]): "derive" | "attribute" | undefined {
+  const name = content[0]?.text ?? "$";
+  if (name.startsWith("$")) return undefined;
+  if (name !== "derive") return callsUnknownMacro(content) || name === "instrument" ? "attribute" : undefined;
+  const isBlind = (derive = "") =>
+    STD_DERIVES.has(derive) || NAME_BLIND.has(derive) || derive.startsWith("$");
+  return splitAtCommas(content.slice(2, -1)).every((path) => isBlind(path.at(-1)?.text))
+    ? undefined
+    : "derive";
+}
+
+/** In indexes of tokens: what a derive or an attribute macro may read. */
+const readIn = onceEach((outline: Outline): Span[] => {
+  const attached = new Map(
+    outline.declarations.flatMap((one) => one.attributes.map((group) => [group, one])),
+  );
+  const members = new Map<Declaration | undefined, Declaration[]>();
+  for (const member of outline.declarations) {
+    const owner = member.owner?.kind === "variant" ? member.owner.owner : member.owner;
+    members.get(owner)?.push(member) ?? members.set(owner, [member]);
+  }
+  const read = outline.special.flatMap((group): Span[] => {
+    if (group.kind !== "attribute" || outline.text(group.open - 1) === "!") return [];
+    const readers = attributesIn(outline.tokens.slice(group.open + 1, group.close)).map(readerOf);
+    const declaration = attached.get(group);
+    if (!readers.some(Boolean)) return [];
+    if (!declaration)
+      return outline.within(group.open, ({ kind }) => kind === "call" || kind === "rules")
+        ? [{ start: group.close, end: outline.around(group.open).close }]
+        : [];
+    if (readers.includes("attribute")) return [{ start: declaration.first, end: declaration.last + 1 }];
+    const named = [declaration, ...(members.get(declaration) ?? []).filter(({ kind }) => kind !== "generic")];
+    // A macro's variable may stand for all the fields.
+    const { open = 0, close = 0 } = declaration.body ?? {};
+    const whole = named.length === 1 ? [{ start: open, end: close }] : [];
+    return [...named.map(({ at }) => ({ start: at, end: at + 1 })), ...whole];
+  });
+  return mergeSpans(read);
+});
+
+/** For a token, why its spelling may matter to a macro. `isExpected` tells the words that tests look for. */
+export function nameReaders({ flow }: Survey, isExpected: (position: Position) => boolean) {
+  const quoted = flow.finder((position) => {
+    const { outline, at } = position;
+    const call = outline.within(at, ({ kind, name }) => kind === "call" && name === "stringify");
+    return call ? true : undefined;
+  });
+  const read = flow.finder((position): string | undefined => {
+    const { outline, at } = position;
+    if (liesIn(readIn(outline), { start: at, end: at + 1 }))
+      return "a derive or an attribute macro may read it";
+    const reader = outline.within(at, (group) => {
+      const { kind, name = "", open } = group;
+      if (kind === "plain")
+        return (
+          outline.text(open) === "[" &&
+          outline.text(open + 1) === "<" &&
+          outline.text(group.close - 1) === ">"
+        );
+      if (kind !== "call" || flow.isOwn(group) || takesCode(name) || PASSING.has(name)) return false;
+      return (
+        !(name === "stringify" || name === "doc_comment") ||
+        (name === "stringify" && !isDebugText({ outline, at: open }))
+      );
+    });
+    return reader && "given to a macro that may read it as text";
+  });
+  return (position: Position): string | undefined =>
+    read(position) ?? (isExpected(position) && quoted(position) ? "a test expects it in text" : undefined);
+}

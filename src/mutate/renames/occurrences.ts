@@ -1,0 +1,103 @@
+import { namesInFormat } from "../../rust/format-string.ts";
+import { formatIndexOf } from "../../rust/macro-arguments.ts";
+import type { Outline, Position } from "../../rust/names/outline.ts";
+import { callsMacro, shapeOf } from "../../rust/names/shapes.ts";
+import { type Span, unraw } from "../../rust/tokens.ts";
+import { type Family, isOurs, MIXED, type Role, rolesAt } from "./roles.ts";
+import type { Survey } from "./survey.ts";
+
+/** One place where a name is written. It is respelled only if all its roles are the crate's. */
+export interface Occurrence extends Position, Span {
+  /** Without `r#` and `$`, but with a lifetime's quote. */
+  readonly name: string;
+  readonly roles: readonly Role[];
+  /** `Point { x }` has two occurrences. This is the field's, and says where a label would go. */
+  readonly labelAt?: number;
+}
+
+/** Whether a token is no code: it stands in an attribute, a `cfg!` or a matcher. */
+function isInert({ outline, at }: Position): boolean {
+  const group = outline.within(at, ({ kind }) => /^(call|attribute|matcher)$/.test(kind));
+  if (group?.kind === "attribute") return !callsMacro({ outline, at });
+  return group !== undefined && (group.kind === "matcher" || group.name === "cfg");
+}
+
+function isQuoted({ outline, at }: Position): boolean {
+  return (
+    outline.within(
+      at,
+      ({ kind, name }) => name === "stringify" || (kind === "attribute" && name === "doc"),
+    ) !== undefined
+  );
+}
+
+function rolesOf(position: Position, survey: Survey): Role[] {
+  const { flow } = survey;
+  const call = flow.callAround(position);
+  const takers = call ? flow.takers(position, call) : [];
+  if (takers.length > 0 && takers.every(({ variable }) => variable.fragment === "meta")) return [];
+  return flow.landings(position).flatMap((landing): Role[] => {
+    if (landing !== position && isQuoted(landing)) return [];
+    return isInert(landing)
+      ? [{ landing, families: ["item"], owner: "other" }]
+      : rolesAt(landing, position, survey);
+  });
+}
+
+/** Whether a literal is the one that a macro of std formats. Elsewhere in a macro, it may turn out to be. */
+function isFormatString(outline: Outline, at: number, survey: Survey): boolean | undefined {
+  const call = outline.around(at);
+  const index = call.kind === "call" && !survey.flow.isOwn(call) ? formatIndexOf(call.name ?? "") : undefined;
+  if (index === undefined) return undefined;
+  let commas = 0;
+  for (let before = call.open + 1; before < at && commas <= index; before = outline.endOf(before) + 1)
+    if (outline.text(before) === ",") commas++;
+  if (commas !== index || !/^[,([{]$/.test(outline.text(at - 1))) return undefined;
+  const edition = survey.sourceOf(outline).units[0]?.edition ?? survey.edition;
+  const isAlone = at + (outline.text(at + 1) === "," ? 2 : 1) === call.close;
+  return !(isAlone && edition < "2021" && /^(panic|unreachable|(debug_)?assert)$/.test(call.name ?? ""));
+}
+
+function capturedIn(outline: Outline, at: number, survey: Survey): Occurrence[] {
+  const [text, { start }] = [outline.text(at), outline.span(at)];
+  if (!text.includes("{") || !outline.within(at, ({ kind }) => kind === "call")) return [];
+  const isFormat = isFormatString(outline, at, survey);
+  return (isFormat === false ? [] : namesInFormat(text)).map((span) => {
+    const [landing, name] = [{ outline, at }, unraw(text.slice(span.start, span.end))];
+    const meanings = survey.resolver.meaningsOf(name, landing);
+    const own = meanings.filter(isOurs);
+    const known = own.length === meanings.length ? "crate" : own.length === 0 ? "other" : MIXED;
+    const owner = isFormat ? known : { doubt: "a string may be a template that names it" };
+    const roles: Role[] = [{ landing, families: ["item"], owner, binding: own[0] }];
+    return { ...landing, name, start: start + span.start, end: start + span.end, roles };
+  });
+}
+
+/** Every name in a file's code, macros and format strings. */
+export function occurrencesIn(outline: Outline, survey: Survey): Occurrence[] {
+  const found: Occurrence[] = [];
+  for (const [at, { kind, text }] of outline.tokens.entries()) {
+    if (kind === "mark") continue;
+    const position = { outline, at };
+    const add = (name: string, roles: readonly Role[], labelAt?: number) =>
+      found.push({ outline, at, ...outline.span(at), name, roles, labelAt });
+    const own = (family: Family & ("lifetime" | "metavariable")): Role[] => [
+      { landing: position, families: [family], owner: "crate", defines: family },
+    ];
+    if (kind === "literal") found.push(...capturedIn(outline, at, survey));
+    else if (kind === "lifetime") {
+      if (text !== "'static" && text !== "'_") add(text, own("lifetime"));
+    } else if (text.startsWith("$")) {
+      // Items are found by their tokens, and a visibility by its name.
+      if (!/^\$crate$|vis/i.test(text)) add(unraw(text.slice(1)), own("metavariable"));
+    } else if (outline.isName(at) && !isInert(position)) {
+      const [name, roles, shape] = [outline.name(at), rolesOf(position, survey), shapeOf(position)];
+      const isOwnPlace = roles.length === 2 && roles.every(({ landing }) => landing === position);
+      if (shape.is === "label" && shape.shorthand !== undefined && isOwnPlace) {
+        add(name, roles.slice(0, 1), outline.span(shape.shorthand).start);
+        add(name, roles.slice(1));
+      } else add(name, roles);
+    }
+  }
+  return found;
+}

@@ -1,0 +1,106 @@
+import { respell } from "../../rust/edits.ts";
+import { type Declined, decline, type MutationContext, type Site } from "../mutation.ts";
+import { FreshNames, type NameKind } from "../writing/names.ts";
+import { echoesIn } from "./debug-text.ts";
+import { KeptNames } from "./kept-names.ts";
+import { Members } from "./members.ts";
+import { ModuleFiles } from "./module-files.ts";
+import { type Occurrence, occurrencesIn } from "./occurrences.ts";
+import { outsideWords } from "./outside-words.ts";
+import type { Kind } from "./roles.ts";
+import { byName, type Namesakes, namesakesOf, respellings } from "./spellings.ts";
+import { surveyOf } from "./survey.ts";
+
+/** The new name keeps the case of the old. Of the kinds that share a spelling, the most telling one decides. */
+function newName(name: string, found: readonly Namesakes[], names: FreshNames): string {
+  const kinds = new Set(found.flatMap((one) => [...one.kinds]));
+  const isAfterConst = ({ outline, at }: Occurrence) =>
+    outline.text(at - 1) === "const" && outline.declaredAt(at);
+  if (found.some(({ occurrences }) => occurrences.some(isAfterConst))) kinds.add("constant");
+  if (kinds.has("lifetime")) return names.shared("lifetime", name);
+  const isOnly = (...wanted: Kind[]) => [...kinds].every((kind) => wanted.includes(kind));
+  const [isCapital, isUpper] = [/^_*\p{Lu}/u.test(name), !/\p{Ll}/u.test(name)];
+  const isType = (["type", "trait", "variant"] as const).some((kind) => kinds.has(kind));
+  if (!isCapital) {
+    if (isOnly("metavariable")) return names.short("local", name);
+    const isAction =
+      (kinds.has("function") || kinds.has("macro")) && !kinds.has("field") && !kinds.has("module");
+    return isAction ? names.replacing("function", name) : names.related("local", name);
+  }
+  // One word in capitals suits the lints for types and for constants alike.
+  if (isUpper && kinds.has("constant") && (isType || kinds.has("generic")))
+    return names.short("constant", name).replace(/(?<=.)_/g, "");
+  const kind: NameKind = isUpper && kinds.has("constant") ? "constant" : "type";
+  return isOnly("generic", "metavariable") ? names.short("type parameter", name) : names.related(kind, name);
+}
+
+/**
+ * Renames the definitions of some kinds. A site is one spelling: every token of it that means something of the
+ * crate's gets one new name, which keeps all shadowing as it was, in macros and switched-off code too.
+ */
+export async function renameDefinitions(
+  context: MutationContext,
+  wanted?: readonly Kind[],
+): Promise<(Site | Declined)[]> {
+  if (context.sources.every(({ places }) => places?.length === 0)) return [];
+  const survey = await surveyOf(context);
+  const [outside, modules] = [await outsideWords(survey), new ModuleFiles(survey)];
+  const kept = new KeptNames(survey, outside);
+  const occurrences = [
+    ...survey.outlines.flatMap((outline) => occurrencesIn(outline, survey)),
+    ...modules.occurrences,
+  ];
+  const isWanted = ({ roles, outline, start }: Occurrence) =>
+    roles.some(({ defines }) => defines && (wanted?.includes(defines) ?? true)) &&
+    survey.sourceOf(outline).isNearPlace(start);
+  const spellings = [...byName(occurrences)]
+    .filter(([, all]) => all.some(isWanted))
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+  const members = new Members(survey, occurrences);
+  // Whatever the other units name is kept.
+  const units = context.compiler.units.filter(({ root }) => survey.sources.some(({ path }) => path === root));
+  await members.ask(
+    spellings.flatMap(([, all]) => all),
+    units,
+  );
+
+  const echoes = echoesIn(survey, (word) => outside.expected.has(word));
+  const reasonToKeep = ({ name, kinds, doubt, occurrences: own }: Namesakes) => {
+    if (kinds.has("module") && modules.isFixed(name)) return "something spells out the path of its file";
+    for (const occurrence of doubt ? [] : own) {
+      const reason = kept.reasonFor(occurrence);
+      if (reason) return reason;
+    }
+    return doubt;
+  };
+  const names = FreshNames.of(context);
+  return spellings.flatMap(([name, all]) => {
+    const found = namesakesOf(name, all, members).filter((one) => one.occurrences.some(isWanted));
+    const reasons = found.map(reasonToKeep);
+    const chosen = found.filter((_, at) => reasons[at] === undefined);
+    const declined = reasons.flatMap((reason) => (reason ? decline(reason) : []));
+    const kinds = new Set(chosen.flatMap((one) => [...one.kinds]));
+    const [kind] = [...kinds].sort();
+    if (!kind) return declined;
+    const to = newName(name, found, names);
+    const renamed = new Map(
+      chosen.flatMap((one) => one.occurrences.map((occurrence) => [occurrence, to] as const)),
+    );
+    const isDeclared = [...renamed.keys()].some(({ roles }) =>
+      roles.some(({ declaration, defines }) => declaration && defines !== "generic"),
+    );
+    const inText = (isDeclared ? (echoes.get(name) ?? []) : []).map((echo) => ({
+      ...respell(echo, to),
+      file: echo.file,
+    }));
+    const moves = kinds.has("module") ? modules.moves(name, to) : [];
+    return [
+      ...declined,
+      {
+        edits: [...respellings(all, renamed), ...inText],
+        renames: { from: name, to, kind },
+        ...(moves.length > 0 && { moves }),
+      },
+    ];
+  });
+}

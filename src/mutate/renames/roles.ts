@@ -1,0 +1,161 @@
+import { type Container, containersOf } from "../../rust/names/containers.ts";
+import type { Binding } from "../../rust/names/namespaces.ts";
+import type { Declaration, DeclarationKind, Position } from "../../rust/names/outline.ts";
+import { isBinding, type Meaning } from "../../rust/names/resolver.ts";
+import { bindsVariable, callsMacro, leadsPath, shapeOf } from "../../rust/names/shapes.ts";
+import { STD_MACROS } from "../../rust/names/std-words.ts";
+import type { Survey } from "./survey.ts";
+
+/** Names of one spelling can change apart if they are of different families. Variables count as items. */
+export type Family = "item" | "member" | "field" | "macro" | "metavariable" | "lifetime";
+
+export type Kind =
+  | "type"
+  | "trait"
+  | "variant"
+  | "field"
+  | "constant"
+  | "macro"
+  | "metavariable"
+  | "generic"
+  | "lifetime"
+  | "module"
+  | "function"
+  | "variable";
+
+/** Whose a name is. `typed` waits for the crate's declarations and, if those do not tell, for rustc. */
+export type Owner = "crate" | "other" | "typed" | { readonly doubt: string };
+
+/** One thing that a written name does. A name that is given to a macro may do several. */
+export interface Role {
+  /** The token itself, or the macro's variable that stands for it. */
+  readonly landing: Position;
+  readonly families: readonly Family[];
+  readonly owner: Owner;
+  readonly defines?: Kind;
+  readonly declaration?: Declaration;
+  /** The impl or trait that it is declared in. */
+  readonly container?: Container;
+  /** What it resolves to. */
+  readonly binding?: Binding;
+}
+
+export const MIXED = { doubt: "means something else under another cfg or in another call" };
+
+const KINDS: Partial<Record<DeclarationKind, Kind>> = {
+  fn: "function",
+  trait: "trait",
+  struct: "type",
+  enum: "type",
+  union: "type",
+  type: "type",
+  mod: "module",
+  const: "constant",
+  static: "constant",
+  generic: "generic",
+};
+
+export const isOurs = (meaning: Meaning): meaning is Binding =>
+  isBinding(meaning) && meaning.declaration.kind !== "crate";
+
+function kindOfAlias(name: string, landing: Position, { resolver }: Survey): Kind {
+  const [end] = resolver.ends(resolver.meanings(landing, landing)).filter(isOurs);
+  const own = end && KINDS[end.declaration.kind];
+  return own ?? (/^\P{Ll}{2,}$/u.test(name) ? "constant" : /^\p{Lu}/u.test(name) ? "type" : "module");
+}
+
+function declaring(landing: Position, declaration: Declaration, name: string, survey: Survey): Role[] {
+  const { kind } = declaration;
+  const base = { landing, declaration, owner: "crate" } as const;
+  if (kind === "field") return [{ ...base, families: ["field"], defines: "field" }];
+  if (kind === "variant") return [{ ...base, families: ["item", "member"], defines: "variant" }];
+  if (kind === "macro_rules") return [{ ...base, families: ["macro"], defines: "macro" }];
+  if (kind === "crate") return [{ ...base, families: ["item"], owner: "other" }];
+  if (kind === "alias") return [{ ...base, families: ["item"], defines: kindOfAlias(name, landing, survey) }];
+  const defines = KINDS[kind];
+  if (!/^(fn|const|type)$/.test(kind)) return [{ ...base, families: ["item"], defines }];
+  return containersOf({ outline: landing.outline, declaration }, survey.flow).map((container): Role => {
+    if (!container) return { ...base, families: ["item"], defines };
+    if (container.declaration.target !== undefined)
+      return { ...base, container, families: ["member"], owner: "typed" };
+    // `bitflags!` has made both kinds of constant of what it is given.
+    const families =
+      container.declaration.kind === "struct" ? (["item", "member"] as const) : (["member"] as const);
+    return { ...base, container, families, defines };
+  });
+}
+
+function calling(landing: Position, given: Position, { flow, resolver }: Survey): Role {
+  const name = given.outline.name(given.at);
+  const meanings = resolver.meanings(landing, given);
+  const isForeign = meanings.some((meaning) => meaning === "std" || meaning === "dependency");
+  // An alias of a function hides no macro.
+  const isMacro = (word: string) => flow.rules.has(word) || STD_MACROS.has(word);
+  const binding = meanings
+    .filter(isOurs)
+    .find(
+      ({ outline, declaration: { kind, target = -1 } }) =>
+        kind === "alias" && (!isMacro(name) || isMacro(outline.name(target))),
+    );
+  if (binding) return { landing, families: ["item", "macro"], owner: "crate", binding };
+  const isQualified = shapeOf(landing).is !== "plain";
+  if (!flow.rules.has(name) || (isForeign && isQualified))
+    return { landing, families: ["macro"], owner: "other" };
+  return { landing, families: ["macro"], owner: isForeign || STD_MACROS.has(name) ? MIXED : "crate" };
+}
+
+/** Whether the function around a name that a `use` in it imports also has a variable of that name. */
+function isBoundApart({ outline, at }: Position, { resolver }: Survey): boolean {
+  const [name, around] = [outline.name(at), outline.ownerOf(outline.within(at, ({ kind }) => kind === "fn"))];
+  if (!around || !resolver.meaningsOf(name, { outline, at: around.at }).every(isOurs)) return false;
+  for (let other = around.at; other < around.last; other++)
+    if (outline.name(other) === name && bindsVariable({ outline, at: other })) return true;
+  return false;
+}
+
+/** The role of a name in a path, or alone. */
+export function naming(landing: Position, given: Position, survey: Survey): Role {
+  const { outline, at } = landing;
+  const name = given.outline.name(given.at);
+  const meanings = survey.resolver.meanings(landing, given);
+  const shape = shapeOf(landing);
+  if (meanings.includes("member")) {
+    const mayBeModule = shape.is === "qualified" && outline.text(shape.after ?? -1).startsWith("$");
+    return { landing, families: mayBeModule ? ["member", "item"] : ["member"], owner: "typed" };
+  }
+  const isImport = outline.isInUse(at) && !leadsPath(landing);
+  const families: Family[] = isImport && survey.flow.rules.has(name) ? ["item", "macro"] : ["item"];
+  const own = meanings.filter(isOurs);
+  const isCapital = /^\p{Lu}/u.test(name);
+  if (own.length < meanings.length) {
+    // In a macro it may be a generic parameter that only the expansion declares.
+    const isInMacro =
+      outline.within(at, (group) => survey.flow.isOwn(group) || group.kind === "expansion") !== undefined;
+    const isOpen = own.length > 0 || (meanings.includes("glob") && isCapital && isInMacro);
+    const isShadowed =
+      !isCapital &&
+      !isImport &&
+      shape.is !== "qualified" &&
+      !leadsPath(landing) &&
+      isBoundApart(given, survey);
+    return { landing, families, owner: isOpen || isShadowed ? MIXED : "other" };
+  }
+  const isVariable = !isCapital && /^(label|plain)$/.test(shape.is) && bindsVariable(landing);
+  const defines = isVariable && own.length === 0 ? "variable" : undefined;
+  return { landing, families, owner: "crate", binding: own[0], defines };
+}
+
+/** What the name at `given` does at one of its landings. For a shorthand, the field comes first. */
+export function rolesAt(landing: Position, given: Position, survey: Survey): Role[] {
+  const { outline, at } = landing;
+  const declaration = outline.declaredAt(at);
+  if (declaration && declaration.kind !== "import")
+    return declaring(landing, declaration, given.outline.name(given.at), survey);
+  if (callsMacro(landing)) return [calling(landing, given, survey)];
+  const shape = shapeOf(landing);
+  if (shape.is === "method" || shape.is === "binding")
+    return [{ landing, families: ["member"], owner: "typed" }];
+  const field: Role = { landing, families: ["field"], owner: "typed" };
+  if (shape.is === "field" || (shape.is === "label" && shape.shorthand === undefined)) return [field];
+  return [...(shape.is === "label" ? [field] : []), naming(landing, given, survey)];
+}
