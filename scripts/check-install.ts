@@ -18,6 +18,9 @@ async function tryInstalled(name: string, source: string, folder: string): Promi
     await run`node_modules/.bin/mizan run --agent clippy -v vuln-0011 -l crate --split malignant --json`;
   assert.equal(JSON.parse(stdout).results[0].outcomes.answered, 2);
   await run`node --input-type=module -e ${'import { openCatalog } from "mizan"; process.exit(openCatalog().cases.has("vuln-0001") ? 0 : 1)'}`;
+  // The page's code is built with the package, which is installed without Vite.
+  await run`node_modules/.bin/mizan report ${JSON.parse(stdout).run} -o site`;
+  assert(readdirSync(path.join(folder, "site/assets")).some((file) => file.endsWith(".js")));
   console.log(`${name}: installs and runs`);
 }
 

@@ -14,8 +14,9 @@ async function lacking(component: Component): Promise<boolean> {
 
 const stamp = new Date().toISOString().replace(/\D/g, "").slice(0, 14);
 
-async function run(name: string, title: string, flags: string): Promise<void> {
-  const args = `run ${flags} --suite quick --sandbox none -o runs/quick-${stamp}-${name}`;
+const folderOf = (name: string) => `runs/quick-${stamp}-${name}`;
+
+async function mizan(title: string, args: string): Promise<void> {
   console.log(`\n${title}\n$ npx mizan ${args}`);
   const { exitCode = 1 } = await execa(process.execPath, ["bin/mizan.js", ...args.split(" ")], {
     stdio: "inherit",
@@ -23,6 +24,9 @@ async function run(name: string, title: string, flags: string): Promise<void> {
   });
   if (exitCode !== 0) process.exit(exitCode);
 }
+
+const run = (name: string, title: string, flags: string) =>
+  mizan(title, `run ${flags} --suite quick --sandbox none -o ${folderOf(name)}`);
 
 const analysers = (await lacking("clippy")) ? [] : ["clippy"];
 const splits = (await lacking("rustfmt")) ? "malignant,rust-specific" : "benign,malignant,rust-specific";
@@ -36,7 +40,13 @@ await run(
   "The same bugs at function level, after mutation:",
   `--agent ${analysers[0] ?? "unsafe-lines"} -l function --split ${splits}`,
 );
-console.log(`
+const runs = ["levels", "splits"].map(folderOf).join(" ");
+await mizan(
+  "Both runs as a site, with every attempt beside its source:",
+  `report ${runs} -o ${folderOf("site")}`,
+);
+console.log(`Or have it opened for you: npx mizan view ${runs}
+
 Next, score a model on these cases (it needs a key and a sandbox; "npx mizan doctor" checks both):
 
   ANTHROPIC_API_KEY=... npx mizan run --model anthropic/claude-sonnet-4-6 -l function --suite quick

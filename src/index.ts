@@ -35,6 +35,7 @@ export type { AttemptRow, Entry, Study } from "./report/entries.ts";
 export { type Leaderboard, leaderboards, type Standing } from "./report/leaderboard.ts";
 export type { ScanFinding } from "./report/scan/finding.ts";
 export { type Scan, type ScanOptions, scan } from "./report/scan/scan.ts";
+export { type Site as WrittenSite, type SiteOptions, writeSite } from "./report/site/site.ts";
 export { openStudy, type StudyOptions } from "./report/study.ts";
 export type { View } from "./report/view.ts";
 export { type DryRun, dryRun } from "./run/dry-run.ts";

@@ -13,7 +13,7 @@ import { LeaderboardPage } from "./pages/leaderboard.tsx";
 import { Filters } from "./parts/filters.tsx";
 import { DamageNotice, Notice, PublishingNotice } from "./parts/notice.tsx";
 import { ThemeChoice } from "./parts/theme.tsx";
-import { linkTo, moveTo, type Route, useRoute } from "./route.ts";
+import { linkTo, moveTo, type Route, useArrival, useRoute } from "./route.ts";
 import { type PageProps, SHARED, type Site, viewOf } from "./site.ts";
 
 interface Page {
@@ -57,14 +57,7 @@ function Content({ site, route }: { site: Site; route: Route }) {
 export function App({ site }: { site: Site }) {
   const route = useRoute();
   const main = useRef<HTMLElement>(null);
-  const shown = useRef(route.page);
-  useEffect(() => {
-    if (shown.current === route.page) return;
-    shown.current = route.page;
-    if (route.params.has("message")) return;
-    scrollTo(0, 0);
-    main.current?.focus({ preventScroll: true });
-  }, [route]);
+  useArrival(route, main);
   const { content, findings, version } = site.index;
   // An attempt's own parameters are not filters.
   const kept = route.page === "attempt" ? ["protocol"] : SHARED;

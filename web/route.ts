@@ -1,4 +1,5 @@
-import { useEffect, useState } from "preact/hooks";
+import type { RefObject } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 /** Everything that a page shows is named after the `#`, which every host and file:// leave alone. */
 export interface Route {
@@ -12,6 +13,23 @@ export type Changes = Readonly<Record<string, string | number | readonly string[
 function currentRoute(): Route {
   const [, page = "", query] = /^#?\/?([^?]*)\??(.*)$/s.exec(location.hash) ?? [];
   return { page, params: new URLSearchParams(query) };
+}
+
+/** How far down each address was when the reader left it. A browser restores that before the page is drawn. */
+const depths = new Map<string, number>();
+history.scrollRestoration = "manual";
+addEventListener("hashchange", ({ oldURL }) => depths.set(oldURL, scrollY));
+
+/** Does on another page what a browser would on another document. A message that is named scrolls itself. */
+export function useArrival({ page, params }: Route, content: RefObject<HTMLElement | null>): void {
+  const last = useRef(page);
+  useEffect(() => {
+    if (last.current !== page && !params.has("message")) {
+      content.current?.focus({ preventScroll: true });
+      scrollTo(0, depths.get(location.href) ?? 0);
+    }
+    last.current = page;
+  }, [page, params, content]);
 }
 
 export function useRoute(): Route {

@@ -33,8 +33,13 @@ async function* marked(dataset: Dataset, split: string): AsyncIterable<LoadedSam
   }
 }
 
-const prose = (random: Random, words: number) =>
-  Array.from({ length: words }, () => random.pick(WORDS)).join(" ");
+const writer = seededRandom("words");
+const TEXT = Array.from({ length: 100_000 }, () => writer.pick(WORDS)).join(" ");
+
+function prose(random: Random, words: number): string {
+  const start = random.below(TEXT.length - 6 * words);
+  return TEXT.slice(start, start + 6 * words);
+}
 
 /** Part of the truth and some false alarms, with a function among them that must be looked up in the source. */
 function answerTo(sample: Sample, sources: readonly Source[], random: Random): Answer {

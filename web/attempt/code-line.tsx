@@ -16,6 +16,12 @@ export function linesOf(text: string): string[] {
         .split(/\r?\n/);
 }
 
+/** Scrolls the listing alone, and leaves the page where it is. */
+export function scrollToRow(listing: HTMLElement | null, selector: string): void {
+  const row = listing?.querySelector<HTMLElement>(selector);
+  if (listing && row) listing.scrollTop = row.offsetTop - listing.clientHeight / 4;
+}
+
 interface Props {
   readonly text: string;
   readonly tokens: readonly ThemedToken[] | undefined;

@@ -54,6 +54,7 @@ function Body({ site, route, entry, slot, judged, tab }: Props & { tab: Tab }) {
   const direction = tab === "twin" ? "− vulnerable, + patched" : `− vanilla, + ${entry.split}`;
   return (
     <Diff
+      key={tab}
       before={before}
       after={after}
       own={isBefore ? "before" : "after"}

@@ -1,11 +1,11 @@
 import { type StructuredPatchHunk, structuredPatch } from "diff";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { counted } from "../../src/report/groups.ts";
 import type { SourceFile } from "../../src/report/site/data.ts";
 import { Notice } from "../parts/notice.tsx";
 import { useSome } from "../parts/some.tsx";
 import type { Route } from "../route.ts";
-import { CodeLine } from "./code-line.tsx";
+import { CodeLine, scrollToRow } from "./code-line.tsx";
 import { useHighlighted } from "./highlight.ts";
 import type { FileMarks } from "./reasons.ts";
 import { FileChoice, NO_TEXT, wantedPaths } from "./source.tsx";
@@ -106,6 +106,8 @@ function Patch({ pair, marks, own }: { pair: Pair; marks?: FileMarks; own: Side 
     [before, after],
   );
   const [shown, more] = useSome(hunks ?? [], 40);
+  const scroller = useRef<HTMLElement>(null);
+  useLayoutEffect(() => scrollToRow(scroller.current, ".row:has(.badge)"), []);
   if (before === null || after === null) return <Notice>{NO_TEXT}</Notice>;
   if (!hunks)
     return (
@@ -114,7 +116,7 @@ function Patch({ pair, marks, own }: { pair: Pair; marks?: FileMarks; own: Side 
   if (hunks.length === 0) return <Notice>Its lines are the same.</Notice>;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be able to take the focus
-    <section class="code" aria-label={`Changes to ${pair.path}`} tabIndex={0}>
+    <section class="code" aria-label={`Changes to ${pair.path}`} tabIndex={0} ref={scroller}>
       {shown.map((hunk, at) => (
         <Hunk key={at} path={pair.path} hunk={hunk} marks={marks} own={own} />
       ))}

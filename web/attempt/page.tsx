@@ -86,7 +86,13 @@ function Attempt({
       ) : (
         <div class={hasCode && attempt ? "columns" : "column"}>
           {attempt && judged && (
-            <Why attempt={attempt} judged={judged} route={hasCode ? route : undefined} pattern={pattern} />
+            <Why
+              attempt={attempt}
+              judged={judged}
+              route={hasCode ? route : undefined}
+              isTarget={!route.params.has("message")}
+              pattern={pattern}
+            />
           )}
           {hasCode && <CodePane {...props} entry={entry} slot={slot} judged={judged} />}
           {attempt && (

@@ -5,7 +5,7 @@ import { MAX_SHOWN_BYTES, type SourceFile } from "../../src/report/site/data.ts"
 import { whole } from "../format.ts";
 import { Notice } from "../parts/notice.tsx";
 import { change, type Route } from "../route.ts";
-import { CodeLine, linesOf } from "./code-line.tsx";
+import { CodeLine, linesOf, scrollToRow } from "./code-line.tsx";
 import { useHighlighted } from "./highlight.ts";
 import type { FileMarks } from "./reasons.ts";
 
@@ -57,9 +57,8 @@ function Listing({ path, lines, marks, target, isChosen }: ListingProps) {
   const tokens = useHighlighted(path, shown);
   const scroller = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
-    const [pane, row] = [scroller.current, scroller.current?.querySelector<HTMLElement>(".target")];
-    if (pane && row) pane.scrollTop = row.offsetTop - pane.clientHeight / 3;
-    if (isChosen) pane?.scrollIntoView({ block: "nearest" });
+    scrollToRow(scroller.current, ".target");
+    if (isChosen) scroller.current?.parentElement?.scrollIntoView({ block: "nearest" });
   }, [target, isChosen]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be able to take the focus

@@ -44,37 +44,38 @@ function Group({ task, group, judged, route }: Context & { task: Task; group: Ma
         {sign} {name}
         {group.values.length > 1 && ` ×${group.values.length}`}
       </span>
-      <div>
-        <div class={`values ${task}`}>
-          {group.file && <span class="file">{printable(group.file)}</span>}
-          {shown.map(({ text, line }) =>
-            route && typeof line === "number" ? (
-              <a
-                key={text}
-                href={linkTo(route, { show: undefined, message: undefined, file: group.file, line })}
-              >
-                {printable(text)}
-              </a>
-            ) : (
-              <span key={text}>
-                {printable(text)}
-                {route && line === null && <small> (no single item of the file)</small>}
-              </span>
-            ),
-          )}
-          {more}
-        </div>
-        <small>{printable(sentenceFor(task, group, judged))}</small>
+      <div class="values">
+        {group.file && <span class="file">{printable(group.file)}</span>}
+        {shown.map(({ text, line }) =>
+          route && typeof line === "number" ? (
+            <a key={text} href={linkTo(route, { show: undefined, file: group.file, line })}>
+              {printable(text)}
+            </a>
+          ) : (
+            <span key={text}>
+              {printable(text)}
+              {route && line === null && <small> (no single item of the file)</small>}
+            </span>
+          ),
+        )}
+        {more}
+        <small class="reason">{printable(sentenceFor(task, group, judged))}</small>
       </div>
     </li>
   );
 }
 
-export function Why({ attempt, pattern, ...context }: Context & { attempt: AttemptData; pattern?: RegExp }) {
+interface Props extends Context {
+  readonly attempt: AttemptData;
+  readonly pattern?: RegExp;
+  /** A search led here, and not to a message. */
+  readonly isTarget: boolean;
+}
+
+export function Why({ attempt, pattern, isTarget, ...context }: Props) {
   const { scoring, protocol } = context.judged;
   const tasks = TASKS.toReversed().filter((task) => scoring.marks[task].length > 0);
-  const isSought =
-    pattern !== undefined && !context.route?.params.has("message") && pattern.test(attempt.answer ?? "");
+  const isSought = isTarget && pattern?.test(attempt.answer ?? "");
   return (
     <section class="card why">
       <header>

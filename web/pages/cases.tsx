@@ -7,8 +7,8 @@ import { ScopeHeading, Table } from "../parts/table.tsx";
 import { attemptLink, type PageProps } from "../site.ts";
 
 const STATES: Readonly<Record<CellState, readonly [sign: string, meaning: string]>> = {
-  hit: ["✓", "found a labelled line"],
-  miss: ["✗", "found none"],
+  hit: ["✓", "named a labelled line of the sample"],
+  miss: ["✗", "named none"],
   invalid: ["!", "missing or invalid answer"],
   unfinished: ["…", "not scored"],
 };

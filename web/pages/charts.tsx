@@ -60,8 +60,13 @@ export function ChartsPage({ site: { study }, route, view }: PageProps) {
   );
   if (all.boards.length === 0) return <NothingInView />;
   const withBaselines = route.params.get("baselines") === "shown";
+  const names = all.boards.flatMap(({ standings }) => standings.map(({ entry }) => entry.name));
+  // Every chart has the order of the leaderboard.
+  const place = ({ name }: EntryHead) => (names.includes(name) ? names.indexOf(name) : names.length);
   const drawn = <T extends { entry: EntryHead }>(rows: readonly T[]) =>
-    rows.filter(({ entry }) => withBaselines || !entry.isBaseline);
+    rows
+      .filter(({ entry }) => withBaselines || !entry.isBaseline)
+      .sort((a, b) => place(a.entry) - place(b.entry));
   const boards = all.boards.map((board) => ({ ...board, standings: drawn(board.standings) }));
   const figure = chosen(route, "figure", FIGURES) ?? "line_f1";
   const isSpent = (name: keyof typeof EXPENSES) =>

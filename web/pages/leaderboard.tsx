@@ -222,8 +222,11 @@ export function LeaderboardPage(props: PageProps) {
           <dd>At least one label was found. It never ranks, because naming every line wins it.</dd>
         </div>
         <div>
-          <dt>Lines, Invalid</dt>
-          <dd>Lines named per answer; the share of answers that are missing or of the wrong form.</dd>
+          <dt>Lines, Invalid, Cost</dt>
+          <dd>
+            Lines named per answer; the share of answers that are missing or of the wrong form; the total,
+            above the time of an attempt.
+          </dd>
         </div>
       </dl>
     </>

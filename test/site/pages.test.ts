@@ -1,0 +1,4 @@
+// One file of tests, so that they share one browser.
+import "./study.pages.ts";
+import "./real-run.pages.ts";
+import "./odd-runs.pages.ts";
