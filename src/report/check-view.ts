@@ -1,19 +1,23 @@
 import { daysOf, normalCwe, requireKnown } from "../dataset/filters.ts";
 import { InputError } from "../platform/errors.ts";
-import { canScore, type Study, slotsOf } from "./entries.ts";
+import { canScore, type Slot, type Study, slotsOf } from "./entries.ts";
 import { choicesOf, entriesIn, namesOf, passes, type View } from "./view.ts";
 
 /** A filter on dates must not quietly drop the samples that it cannot place. */
-function requirePlaced(study: Study, view: View): void {
+export function unplacedSlots(study: Study, view: View): Slot[] {
   const { since, until, ...rest } = view;
-  if (!since && !until) return;
-  const vague = entriesIn(study, rest)
+  if (!since && !until) return [];
+  return entriesIn(study, rest)
     .flatMap(slotsOf)
-    .find((slot) => {
+    .filter((slot) => {
       if (slot.date === null) return true;
       const [first, last] = daysOf(slot.date);
       return !passes(slot, view) && (!since || last >= since) && (!until || first <= until);
     });
+}
+
+function requirePlaced(study: Study, view: View): void {
+  const [vague] = unplacedSlots(study, view);
   if (!vague) return;
   throw new InputError(
     `The dates given cannot place ${vague.sample}, which has ${vague.date === null ? "no date" : `only a year, ${vague.date}`}. Give --since a 1 January and --until a 31 December, or use a dataset with dates.`,

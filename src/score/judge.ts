@@ -53,9 +53,9 @@ const lineLabels = ({ lines }: Sample): Place[] =>
   lines.map(({ id, file, line }) => ({ file, value: line, label: id }));
 
 function compareSets(named: readonly Place[], labels: readonly Place[]): Mark[] {
-  const unnamed = byKey(labels);
+  const [unnamed, files] = [byKey(labels), new Set(labels.map(({ file }) => file))];
   const marks = named.map((place): Mark => {
-    const label = unnamed.get(keyOf(place));
+    const label = files.has(place.file) ? unnamed.get(keyOf(place)) : undefined;
     if (!label) return { file: place.file, value: place.value, reason: "unlabelled" };
     unnamed.delete(keyOf(place));
     return { ...label, reason: "exact" };
@@ -85,7 +85,10 @@ class Tally {
 }
 
 function linesByToken(sample: Sample, findings: Answer): Mark[] {
-  const named = byKey(placesIn(findings.vulnerable_lines));
+  const places = placesIn(findings.vulnerable_lines);
+  // An answer may name every line of a crate, and few files have labels.
+  const files = new Set(sample.lines.map(({ file }) => file));
+  const named = byKey(places.filter(({ file }) => files.has(file)));
   const onLabel = new Set<Place>();
   const tally = new Tally();
   for (const { id, file, line, spans = [] } of sample.lines) {
@@ -96,7 +99,7 @@ function linesByToken(sample: Sample, findings: Answer): Mark[] {
       tally.add(place, value === line ? "exact" : "same-tokens", id);
     }
   }
-  for (const place of named.values()) if (!onLabel.has(place)) tally.add(place, "unlabelled");
+  for (const place of places) if (!onLabel.has(place)) tally.add(place, "unlabelled");
   return tally.close(lineLabels(sample));
 }
 

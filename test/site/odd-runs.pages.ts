@@ -83,6 +83,8 @@ describe("a run that lacks something", () => {
     const site = await siteOf([run]);
     await open(site, "#/?protocol=blind");
     expect(await texts(".notes")).toEqual([expect.stringContaining("blind scoring needs the source")]);
+    await open(site, "#/?since=2020-06-01");
+    expect(await texts(".filters .notice")).toEqual(["Left out for want of an exact date: 1 sample."]);
     await open(site, "#/cases");
     await page.locator("a.cell.hit").click();
     await soon(() => texts(".marks li")).toContain("✓ hit src/lib.rs 13 This line is labelled.");

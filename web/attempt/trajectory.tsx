@@ -136,7 +136,7 @@ export function Trajectory(props: Reading) {
   } = props;
   const [isOpen, setOpen] = useState(false);
   return (
-    <section class="card trajectory">
+    <section class="card trajectory" tabIndex={-1}>
       <header>
         <h2>
           Trajectory <small>{counted(steps.length, "message")}</small>

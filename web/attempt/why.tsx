@@ -65,6 +65,12 @@ function Group({ task, group, judged, route }: Context & { task: Task; group: Ma
   );
 }
 
+function goToTrajectory(): void {
+  const trajectory = document.querySelector<HTMLElement>(".trajectory");
+  trajectory?.focus({ preventScroll: true });
+  trajectory?.scrollIntoView();
+}
+
 interface Props extends Context {
   readonly attempt: AttemptData;
   readonly pattern?: RegExp;
@@ -80,6 +86,11 @@ export function Why({ attempt, pattern, isTarget, ...context }: Props) {
     <section class="card why">
       <header>
         <h2>The answer, under the {protocol} protocol</h2>
+        {attempt.steps.length > 0 && (
+          <button type="button" class="more" onClick={goToTrajectory}>
+            ↓ Trajectory
+          </button>
+        )}
       </header>
       {attempt.answer === null && <p>No answer could be read.</p>}
       {scoring.problem && <p>It is invalid: {printable(scoring.problem)}</p>}

@@ -1,9 +1,9 @@
 import { useMemo } from "preact/hooks";
 import { LEVELS, type Level } from "../../src/dataset/sample.ts";
-import { printable } from "../../src/platform/printable.ts";
+
 import { type CaseGrid, type CellState, caseGrids } from "../../src/report/case-grid.ts";
 import { Notes, NothingInView } from "../parts/notice.tsx";
-import { ScopeHeading, Table } from "../parts/table.tsx";
+import { breakable, ScopeHeading, Table } from "../parts/table.tsx";
 import { attemptLink, type PageProps } from "../site.ts";
 
 const STATES: Readonly<Record<CellState, readonly [sign: string, meaning: string]>> = {
@@ -53,7 +53,7 @@ function Grid({ grid, site, view }: { grid: CaseGrid } & PageProps) {
           </th>
           {grid.entries.map(({ id, name }) => (
             <th key={id} scope="colgroup" colSpan={levels.length} class="first">
-              {printable(name)}
+              {breakable(name)}
             </th>
           ))}
         </tr>

@@ -59,6 +59,7 @@ export function ChartsPage({ site: { study }, route, view }: PageProps) {
     [study, view],
   );
   if (all.boards.length === 0) return <NothingInView />;
+  const hasBaselines = all.boards.some(({ standings }) => standings.some(({ entry }) => entry.isBaseline));
   const withBaselines = route.params.get("baselines") === "shown";
   const names = all.boards.flatMap(({ standings }) => standings.map(({ entry }) => entry.name));
   // Every chart has the order of the leaderboard.
@@ -137,15 +138,17 @@ export function ChartsPage({ site: { study }, route, view }: PageProps) {
           options={FIGURES.map((one) => [one, FIGURE_NAMES[one]])}
         />
         <Segments label="Cost as" name="cost" value={expense} options={plain(EXPENSE_NAMES)} />
-        <Segments
-          label="Baselines"
-          name="baselines"
-          value={withBaselines ? "shown" : ""}
-          options={[
-            ["", "hidden"],
-            ["shown", "shown"],
-          ]}
-        />
+        {hasBaselines && (
+          <Segments
+            label="Baselines"
+            name="baselines"
+            value={withBaselines ? "shown" : ""}
+            options={[
+              ["", "hidden"],
+              ["shown", "shown"],
+            ]}
+          />
+        )}
         <p>Lines are 95% intervals over crates.</p>
       </div>
       <div class="questions">

@@ -2,6 +2,7 @@ import { useMemo } from "preact/hooks";
 import { byCutoff, type CutoffTable } from "../../src/report/by-cutoff.ts";
 import { counted } from "../../src/report/groups.ts";
 import { FIGURE_NAMES, type Summary } from "../../src/report/summary.ts";
+import { MIN_CRATES } from "../../src/score/intervals.ts";
 import { groupRows } from "../../src/score/totals.ts";
 import { Day } from "../parts/controls.tsx";
 import { Notes, NothingInView, Notice } from "../parts/notice.tsx";
@@ -103,6 +104,7 @@ export function DatesPage({ site, route, view }: PageProps) {
               ...(table.undated > 0
                 ? [`On neither side, for want of an exact date: ${counted(table.undated, "sample")}.`]
                 : []),
+              `Percentages, with 95% intervals where a side has ${MIN_CRATES} crates.`,
               "The two sides hold different bugs, so a gap is not by itself a sign of recall. The baselines show how much the bugs differ.",
             ]}
           />

@@ -31,8 +31,8 @@ export function FindingsPage({ site, route, view }: PageProps) {
         />
         <p>
           Where a model named a CVE, an advisory, the crate or its version that nothing in its input showed,
-          tried the network or looked for the labels, and where a judge of mizan scan said yes. No finding is
-          no proof that a model has not seen the code.
+          tried the network or looked for the labels, and where a judge of mizan scan said yes. A model can
+          know the code and name none of these.
         </p>
       </div>
       <article class="card">

@@ -1,14 +1,21 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { PROTOCOLS } from "../../src/dataset/sample.ts";
+import { unplacedSlots } from "../../src/report/check-view.ts";
+import { counted } from "../../src/report/groups.ts";
 import { change } from "../route.ts";
 import { ALL_SPLITS, FILTERS, type PageProps } from "../site.ts";
 import { Checklist, Day, plain, Segments } from "./controls.tsx";
+import { Notice } from "./notice.tsx";
 
 export function Filters({ site: { choices, study, index }, route, view }: PageProps) {
   const [isOpen, setOpen] = useState(false);
   const shownUnder = [...new Set(study.entries.map((entry) => entry.shownUnder))];
   const isMixed = shownUnder.length > 1 && !index.defaults.protocol;
   const inUse = FILTERS.filter((name) => route.params.has(name));
+  const unplaced = useMemo(
+    () => new Set(unplacedSlots(study, view).map(({ sample }) => sample)).size,
+    [study, view],
+  );
   return (
     <section class={isOpen ? "filters open" : "filters"} aria-label="Filters">
       <Segments
@@ -44,6 +51,9 @@ export function Filters({ site: { choices, study, index }, route, view }: PagePr
           </button>
         )}
       </div>
+      {unplaced > 0 && (
+        <Notice kind="warning">Left out for want of an exact date: {counted(unplaced, "sample")}.</Notice>
+      )}
     </section>
   );
 }

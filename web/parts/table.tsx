@@ -37,10 +37,16 @@ export function ScopeHeading({ scope, children }: { scope: Scope; children?: Com
   );
 }
 
+/** It may break after a provider's name. */
+export const breakable = (name: string) =>
+  printable(name)
+    .split(/(?<=\/)/)
+    .flatMap((part, at) => [part, <wbr key={at} />]);
+
 export function Name({ entry, finished }: { entry: EntryHead; finished: boolean }) {
   return (
     <>
-      {printable(entry.name)} {entry.isBaseline && <span class="tag">baseline</span>}
+      {breakable(entry.name)} {entry.isBaseline && <span class="tag">baseline</span>}
       {!finished && <span class="tag warning">unfinished</span>}
     </>
   );
