@@ -63,20 +63,18 @@ function list(plugins: readonly Mutation[], asJson: boolean | undefined): void {
     );
 }
 
+/** In git's form, which can say that a file has moved. */
 function diffOf(folder: string, { original, crate, paths }: Mutant): string {
   const patchOf = ([first, last]: [string, string]) => {
-    if (first === last && original.files.get(first) === crate.files.get(last)) return "";
     const [before, after] = [textOf(original.files, first) ?? "", textOf(crate.files, last) ?? ""];
     const [from, to] = [`${folder}/${first}`, `${folder}/${last}`];
-    const rename =
-      first === last ? "" : `diff --git a/${from} b/${to}\nrename from ${from}\nrename to ${to}\n`;
     const options = { headerOptions: FILE_HEADERS_ONLY };
-    return (
-      rename +
-      (before === after
+    const rename = first === last ? "" : `rename from ${from}\nrename to ${to}\n`;
+    const patch =
+      before === after
         ? ""
-        : createTwoFilesPatch(`a/${from}`, `b/${to}`, before, after, undefined, undefined, options))
-    );
+        : createTwoFilesPatch(`a/${from}`, `b/${to}`, before, after, undefined, undefined, options);
+    return rename + patch && `diff --git a/${from} b/${to}\n${rename}${patch}`;
   };
   return [...paths].sort().map(patchOf).join("");
 }

@@ -87,6 +87,8 @@ class Marker {
         ? findInHeader(this.#tokens, this.#endOf, first, ["{"])
         : this.#indexAt(definition.end);
     const tokens = this.#tokens.slice(first, past);
+    // The copy of a required method would be required too.
+    if (kind === "fn" && tokens.at(-1)?.text === ";") return;
     const [own, again] = tokens.filter(({ text }) => unraw(text) === name);
     if (!own || !(again || (tokens.some(({ text }) => text === "!") && isInMacros(name)))) return;
 

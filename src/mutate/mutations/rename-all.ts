@@ -15,13 +15,13 @@ impl<T> Stack<T> {
     }
 }
 `,
-    after: `pub struct FreshPart<Section> {
-    stanza_field: Vec<Section>,
+    after: `pub struct PairedPassage<Plan> {
+    strip_lane: Vec<Plan>,
 }
 
-impl<Section> FreshPart<Section> {
-    pub fn query_nearby_tier(&mut self, aux_trail: Section) {
-        self.stanza_field.push(aux_trail);
+impl<Plan> PairedPassage<Plan> {
+    pub fn query_nearby_tier(&mut self, link_segment: Plan) {
+        self.strip_lane.push(link_segment);
     }
 }
 `,

@@ -14,11 +14,11 @@ pub fn widen(len: u32) -> u32 {
     }
 }
 `,
-    after: `const SIDE_STANZA: u32 = 8;
+    after: `const PANE_CYCLE: u32 = 8;
 
 pub fn widen(len: u32) -> u32 {
     match len {
-        SIDE_STANZA => u32::MAX,
+        PANE_CYCLE => u32::MAX,
         other => other,
     }
 }

@@ -15,12 +15,12 @@ pub fn cursor(range: std::ops::Range<usize>) -> Cursor {
 }
 `,
     after: `pub struct Cursor {
-    pub topic_rank: usize,
+    pub base_aspect: usize,
 }
 
 pub fn cursor(range: std::ops::Range<usize>) -> Cursor {
     let start = range.start;
-    Cursor { topic_rank: start }
+    Cursor { base_aspect: start }
 }
 `,
   },

@@ -7,7 +7,7 @@ export const renameGenerics = defineMutation({
   example: {
     before: `pub struct Window<'a, T, const N: usize>(pub &'a [T; N]);
 `,
-    after: `pub struct Window<'zone, Measure, const TRAIL: usize>(pub &'zone [Measure; TRAIL]);
+    after: `pub struct Window<'zone, Outline, const PARCEL: usize>(pub &'zone [Outline; PARCEL]);
 `,
   },
   reachesUncheckedCode: true,

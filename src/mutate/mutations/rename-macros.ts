@@ -12,7 +12,7 @@ export const renameMacros = defineMutation({
 pub const AREA: u32 = square!(4);
 `,
     after: `macro_rules! prepare_batch {
-    ($route:expr) => { $route * $route };
+    ($section:expr) => { $section * $section };
 }
 
 pub const AREA: u32 = prepare_batch!(4);

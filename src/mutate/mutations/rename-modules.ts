@@ -13,13 +13,13 @@ export const renameModules = defineMutation({
 
 pub use iter::ones;
 `,
-    after: `pub mod relative_cluster {
+    after: `pub mod track_unit {
     pub fn ones() -> impl Iterator<Item = u8> {
         std::iter::repeat(1)
     }
 }
 
-pub use relative_cluster::ones;
+pub use track_unit::ones;
 `,
   },
   reachesUncheckedCode: true,

@@ -13,12 +13,12 @@ pub fn twice(shape: &dyn Shape) -> u32 {
     Shape::area(shape) * 2
 }
 `,
-    after: `pub trait CoursePanel {
+    after: `pub trait AmbientRun {
     fn area(&self) -> u32;
 }
 
-pub fn twice(shape: &dyn CoursePanel) -> u32 {
-    CoursePanel::area(shape) * 2
+pub fn twice(shape: &dyn AmbientRun) -> u32 {
+    AmbientRun::area(shape) * 2
 }
 `,
   },

@@ -11,11 +11,11 @@ pub struct StackIter<'a>(&'a Stack);
 
 pub type Result<T> = std::result::Result<T, Stack>;
 `,
-    after: `pub struct AspectStrand(Vec<u8>);
+    after: `pub struct TypicalGrid(Vec<u8>);
 
-pub struct AspectStrandTerm<'a>(&'a AspectStrand);
+pub struct TypicalGridPacket<'a>(&'a TypicalGrid);
 
-pub type LotStrip<T> = std::result::Result<T, AspectStrand>;
+pub type InterimDatum<T> = std::result::Result<T, TypicalGrid>;
 `,
   },
   reachesUncheckedCode: true,

@@ -18,14 +18,14 @@ pub fn read(slot: Slot) -> Option<u8> {
 }
 `,
     after: `pub enum Slot {
-    TrackSheet,
-    TrackedTile(u8),
+    ListedScale,
+    ChosenVertex(u8),
 }
 
 pub fn read(slot: Slot) -> Option<u8> {
     match slot {
-        Slot::TrackSheet => None,
-        Slot::TrackedTile(value) => Some(value),
+        Slot::ListedScale => None,
+        Slot::ChosenVertex(value) => Some(value),
     }
 }
 `,

@@ -1,3 +1,4 @@
+import { onceEach } from "../../platform/remember.ts";
 import type { Container } from "../../rust/names/containers.ts";
 import type { Declaration, Position } from "../../rust/names/outline.ts";
 import type { Meaning } from "../../rust/names/resolver.ts";
@@ -18,15 +19,32 @@ interface Declared {
   readonly role: Role;
 }
 
+interface Candidates {
+  readonly all: readonly Declared[];
+  /** The types and traits that have them. */
+  readonly owners: ReadonlySet<Declaration>;
+  readonly isInTrait: boolean;
+  readonly areTypes: boolean;
+  /** Under another `cfg`, a type of another crate may stand in for one of the owners. */
+  readonly areReplaceable: boolean;
+}
+
 const UNSEEN = { doubt: "a namesake in another crate may be meant where rustc does not look" };
 const UNPROBED = { doubt: "has a namesake in another crate, and cannot be probed" };
-/** Traits of the prelude take these by value, which comes before a method of the type that takes a reference. */
+/** Traits of std take these by value or by `&mut`, which may come before a method of the type itself. */
 const BY_VALUE =
-  /^(into|into_iter|try_into|max|min|clamp|count|last|map|filter|take|skip|chain|zip|rev|fold|sum)$/;
+  /^(into|into_iter|try_into|max|min|clamp|count|last|map|filter|take|skip|chain|zip|rev|fold|sum|next|read|write|flush)$/;
 
 const isForeign = (meanings: readonly Meaning[]) =>
   meanings.length > 0 &&
   meanings.every((meaning) => meaning === "std" || meaning === "dependency" || meaning === "glob");
+
+/** Whether one of the candidates is declared for just the type or trait that `meanings` name. */
+function belongsTo(meanings: readonly Meaning[], { owners }: Candidates): boolean {
+  return (
+    meanings.length > 0 && meanings.every((meaning) => isOurs(meaning) && owners.has(meaning.declaration))
+  );
+}
 
 /**
  * Whose each method, field and associated item is. A name that neither std nor a dependency has can only be
@@ -34,6 +52,8 @@ const isForeign = (meanings: readonly Meaning[]) =>
  */
 export class Members {
   readonly #declared = new Map<string, Declared[]>();
+  readonly #byKey = new Map<string, Candidates>();
+  readonly #mixed = new Set<string>();
   readonly #reported = new Set<string>();
   readonly #probed = new Set<Declaration>();
   readonly #sight: Sight;
@@ -45,6 +65,7 @@ export class Members {
     this.#sight = new Sight(survey);
     for (const occurrence of occurrences) {
       for (const role of occurrence.roles) {
+        if (role.owner === MIXED) this.#mixed.add(occurrence.name);
         if (!role.defines || !role.declaration || role.defines === "generic") continue;
         const { name } = occurrence;
         this.#declared.get(name)?.push({ occurrence, role }) ??
@@ -53,10 +74,31 @@ export class Members {
     }
   }
 
-  #candidates(name: string, { families }: Role): Declared[] {
-    return (this.#declared.get(name) ?? []).filter(({ role }) =>
+  /** The declarations that a role may mean. */
+  #candidates(name: string, { families }: Role): Candidates {
+    const key = `${families} ${name}`;
+    const known = this.#byKey.get(key);
+    if (known) return known;
+    const all = (this.#declared.get(name) ?? []).filter(({ role }) =>
       role.families.some((one) => families.includes(one)),
     );
+    const owners = all.flatMap(({ role: { container, declaration } }) =>
+      container
+        ? this.#typeOf(container)
+            .filter(isOurs)
+            .map((type) => type.declaration)
+        : (declaration?.owner ?? []),
+    );
+    const isInTrait = all.some(({ role }) => role.container?.declaration.kind === "trait");
+    const areTypes = all.every(({ role }) => role.defines === "type");
+    const areReplaceable = all.some(({ role: { container, declaration, landing } }) =>
+      this.#mixed.has(
+        (container ?? landing).outline.name((container?.declaration ?? declaration?.owner)?.at ?? -1),
+      ),
+    );
+    const found = { all, owners: new Set(owners), isInTrait, areTypes, areReplaceable };
+    this.#byKey.set(key, found);
+    return found;
   }
 
   #ends(position: Position): Meaning[] {
@@ -77,25 +119,13 @@ export class Members {
     return outline.text(at) === "Self" ? ["member"] : this.#ends({ outline, at });
   }
 
-  /** Whether one of the candidates is declared for just the type that `meanings` name. */
-  #belongsTo(meanings: readonly Meaning[], candidates: readonly Declared[]): boolean {
-    const has = (type: Declaration) =>
-      candidates.some(({ role: { container, declaration } }) =>
-        container
-          ? this.#typeOf(container).some((meaning) => isOurs(meaning) && meaning.declaration === type)
-          : declaration?.owner === type,
-      );
-    return meanings.length > 0 && meanings.every((meaning) => isOurs(meaning) && has(meaning.declaration));
-  }
-
   /** For an associated type, as in `Trait<Name = ..>`, `Self::Name` and `T::Name`: what the traits in view say. */
   #byTrait(
     name: string,
     { outline, at }: Position,
     lead: number | undefined,
-    candidates: readonly Declared[],
+    candidates: Candidates,
   ): Verdict | undefined {
-    if (!candidates.every(({ role }) => role.defines === "type")) return undefined;
     const traits: number[] = [];
     if (lead === undefined) traits.push((outline.openAngle(at) ?? 0) - 1);
     else if (outline.text(lead) === "Self") {
@@ -121,22 +151,30 @@ export class Members {
       }
     }
     const meanings = traits.map((trait) => this.#ends({ outline, at: trait }));
-    if (meanings.some((one) => this.#belongsTo(one, candidates))) return "crate";
+    if (meanings.some((one) => belongsTo(one, candidates))) return "crate";
     const isSettled = lead === undefined || outline.text(lead) === "Self";
     return isSettled && meanings.some(isForeign) ? "other" : undefined;
+  }
+
+  #isShared(name: string, { families }: Role): boolean {
+    const { isInDependency } = this.survey;
+    // `bitflags!` gives its types a field that is not public.
+    if (families.includes("field"))
+      return STD_FIELDS.has(name) || isInDependency(name === "bits" ? name : `.${name}`);
+    return (
+      STD_MEMBERS.has(name) || isInDependency(name) || (families.includes("item") && STD_ITEMS.has(name))
+    );
   }
 
   /** Undefined if only rustc can tell. */
   #bySyntax(name: string, role: Role): Verdict | undefined {
     const candidates = this.#candidates(name, role);
-    const { outline, at } = role.landing;
-    const isInTrait = candidates.some((own) => own.role.container?.declaration.kind === "trait");
+    const { isInTrait } = candidates;
+    const { outline } = role.landing;
     const shape = shapeOf(role.landing);
-    if (candidates.length === 0 || ((role.container || shape.is === "binding") && !isInTrait)) return "other";
-    const isShared =
-      this.survey.isInDependency(shape.is === "field" ? `.${name}` : name) ||
-      (role.families.includes("field") ? STD_FIELDS : STD_MEMBERS).has(name) ||
-      (role.families.includes("item") && STD_ITEMS.has(name));
+    if (candidates.all.length === 0 || ((role.container || shape.is === "binding") && !isInTrait))
+      return "other";
+    const isShared = this.#isShared(name, role);
     if (role.container) {
       const trait = this.#ends({
         outline: role.container.outline,
@@ -146,15 +184,18 @@ export class Members {
       return trait.every(isOurs) || !isShared ? "crate" : MIXED;
     }
     const lead = shape.is === "qualified" ? shape.after : shape.is === "label" ? shape.type : undefined;
-    const isOnSelf = /^(method|field)$/.test(shape.is) && outline.text(at - 2) === "self";
-    const type = lead !== undefined || isOnSelf ? this.#ends({ outline, at: lead ?? at - 2 }) : [];
-    if (lead !== undefined && isForeign(type) && !isInTrait) return "other";
-    if (!isShared) return "crate";
-    if (shape.is === "binding" || shape.is === "qualified") {
-      const known = this.#byTrait(name, role.landing, lead, candidates);
-      if (known) return known;
-    }
-    return !(isOnSelf && BY_VALUE.test(name)) && this.#belongsTo(type, candidates) ? "crate" : undefined;
+    const type = lead === undefined ? [] : this.#ends({ outline, at: lead });
+    // A variant's fields are its enum's.
+    const isOfVariant = shape.is === "label" && outline.text(shape.type - 1) === "::";
+    if (
+      !isInTrait &&
+      (isForeign(type) || (isOfVariant && isForeign(this.#ends({ outline, at: shape.type - 2 }))))
+    )
+      return "other";
+    if (isShared && candidates.areReplaceable) return MIXED;
+    if (!isShared || belongsTo(type, candidates)) return "crate";
+    const isAssociated = candidates.areTypes && (shape.is === "binding" || lead !== undefined);
+    return isAssociated ? this.#byTrait(name, role.landing, lead, candidates) : undefined;
   }
 
   #definitionOf({ occurrence, role }: Declared): Definition | undefined {
@@ -166,6 +207,11 @@ export class Members {
     const call = outline.within(at, ({ kind }) => kind === "call" || kind === "rules");
     const takers = call && this.survey.flow.isOwn(call) ? this.survey.flow.takers(role.landing, call) : [];
     if (takers.some(({ variable, isWhole }) => isWhole || variable.fragment === "ident")) return undefined;
+    // Its projection has fields of the same names, which take no mark.
+    const isProjected =
+      call?.name === "pin_project" ||
+      declaration.owner?.attributes.some(({ name }) => name === "pin_project");
+    if (isProjected) return undefined;
     if (!/^(fn|const|static|type|struct|enum|variant|field)$/.test(declaration.kind)) return undefined;
     const [first, last] = [outline.tokens[declaration.first], outline.tokens[declaration.last]];
     const kind = declaration.kind as Definition["kind"];
@@ -183,7 +229,7 @@ export class Members {
         const key = `${role.families} ${name}`;
         if (role.owner !== "typed" || asked.has(key) || this.#bySyntax(name, role)) continue;
         asked.add(key);
-        for (const declared of this.#candidates(name, role)) {
+        for (const declared of this.#candidates(name, role).all) {
           const definition = this.#definitionOf(declared);
           if (definition && declared.role.declaration) definitions.set(declared.role.declaration, definition);
         }
@@ -223,8 +269,16 @@ export class Members {
       const isOpen = outline.text(at - 2).startsWith("$") && this.#sight.isExpandedUnseen(occurrence);
       return isOpen ? UNSEEN : "crate";
     }
-    if (this.#sight.isHidden(occurrence) || this.#sight.isExpandedUnseen(occurrence)) return UNSEEN;
-    const isProbed = ({ role: { declaration } }: Declared) => declaration && this.#probed.has(declaration);
-    return this.#candidates(name, role).every(isProbed) ? "other" : UNPROBED;
+    const candidates = this.#candidates(name, role);
+    const isUnseen = this.#sight.isHidden(occurrence) || this.#sight.isExpandedUnseen(occurrence);
+    if (!isUnseen && this.#areProbed(candidates)) return "other";
+    const { outline, at } = role.landing;
+    const isOnSelf = outline.text(at - 1) === "." && outline.text(at - 2) === "self" && !BY_VALUE.test(name);
+    if (isOnSelf && belongsTo(this.#ends({ outline, at: at - 2 }), candidates)) return "crate";
+    return isUnseen ? UNSEEN : UNPROBED;
   }
+
+  readonly #areProbed = onceEach(({ all }: Candidates) =>
+    all.every(({ role: { declaration } }) => declaration && this.#probed.has(declaration)),
+  );
 }

@@ -4,11 +4,12 @@ import type { Outline } from "../../rust/names/outline.ts";
 import { tokenize } from "../../rust/tokens.ts";
 import type { Move } from "../moves.ts";
 import { apartFolders } from "../source-file.ts";
+import { isDebugText } from "./name-readers.ts";
 import type { Occurrence } from "./occurrences.ts";
 import type { Survey } from "./survey.ts";
 
 /** In a string: the name of a folder, or of a Rust file without its ending. */
-const STEM = /(?<=^|["/\\])[\p{XID_Start}_]\p{XID_Continue}*(?=[/\\]|\.rs\b|(?<=\/\w+)")/gu;
+const STEM = /(?<=^|["/\\])[\p{XID_Start}_]\p{XID_Continue}*(?=[/\\]|\.rs\b)/gu;
 
 const stemsOf = (text: string) => text.match(STEM) ?? [];
 
@@ -56,7 +57,12 @@ export class ModuleFiles {
         .map(({ file }) => file)
         .filter((file) => isApart(file) || (file.endsWith(".rs") && !editable.has(file))),
       "mod.rs",
-      textOf(files, MANIFEST) ?? "",
+      // Other strings of the manifest, such as its addresses, are no paths.
+      ...(
+        textOf(files, MANIFEST)?.match(
+          /^\s*(path|build|readme)\s*=.*|\bpath\s*=\s*\S+|["'](\.?\/)?src\/[^"']*/gm,
+        ) ?? []
+      ).map((line) => line.replaceAll("'", '"')),
     ];
     for (const file of files.keys()) {
       const tokens = file.endsWith(".rs") && !editable.has(file) ? tokenize(textOf(files, file) ?? "") : [];
@@ -67,11 +73,14 @@ export class ModuleFiles {
       for (const [at, { kind, text, start }] of outline.tokens.entries()) {
         if (kind !== "literal" || !text.includes('"')) continue;
         if (!isPathOfSource(outline, at)) {
-          if (/^\S*$/.test(text)) unmoved.push(text);
+          if (/^\S*$/.test(text) && !isDebugText({ outline, at })) unmoved.push(text);
           continue;
         }
         // A `#[path]` on an inline module names a folder.
-        for (const { 0: name, index } of text.replace(/(?<=^"\w+)"$/, "/").matchAll(STEM)) {
+        for (const { 0: name, index } of (outline.text(at - 2) === "path"
+          ? text.replace(/"$/, "/")
+          : text
+        ).matchAll(STEM)) {
           const roles = [
             { landing: { outline, at }, families: ["item"], owner: "crate", defines: "module" },
           ] as const;

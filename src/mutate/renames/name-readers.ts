@@ -82,9 +82,12 @@ const readIn = onceEach((outline: Outline): Span[] => {
   }
   const read = outline.special.flatMap((group): Span[] => {
     if (group.kind !== "attribute" || outline.text(group.open - 1) === "!") return [];
-    const readers = attributesIn(outline.tokens.slice(group.open + 1, group.close)).map(readerOf);
+    const content = outline.tokens.slice(group.open + 1, group.close);
+    const readers = attributesIn(content).map(readerOf);
     const declaration = attached.get(group);
-    if (!readers.some(Boolean)) return [];
+    // A macro may put it on anything that follows.
+    const isLinking = !declaration && content.some(({ text }) => text === "no_mangle");
+    if (!isLinking && !readers.some(Boolean)) return [];
     if (!declaration)
       return outline.within(group.open, ({ kind }) => kind === "call" || kind === "rules")
         ? [{ start: group.close, end: outline.around(group.open).close }]

@@ -32,17 +32,23 @@ const INERT = setOf(`
 
 function wordsInAttribute(content: readonly Token[]): string[] {
   const name = content[0]?.text ?? "";
+  // `thiserror` knows these fields by name.
+  if (name === "derive" && content.some(({ text }) => text === "Error")) return ["source", "backtrace"];
   if (INERT.has(name)) return [];
   const isMessage = /^(error|fail|display)$/.test(name);
   return content.slice(1).flatMap(({ kind, text }) => {
-    if (kind !== "literal" || !isMessage) return text.startsWith("$") ? [] : wordsIn(text);
+    if (kind !== "literal" || !isMessage) return text.startsWith("$") ? [] : [text];
     return namesInFormat(text).map(({ start, end }) => text.slice(start, end));
   });
 }
 
 function isCompared(outline: Outline, at: number): boolean {
   const [before, next] = [outline.text(at - 1), outline.text(at + 1)];
-  if (/^[=!]=$/.test(before) || /^[=!]=$/.test(next) || /assert_(eq|ne)$/.test(outline.around(at).name ?? ""))
+  if (
+    /^[=!]=$/.test(before) ||
+    /^([=!]=|=>|\|)$/.test(next) ||
+    /assert_(eq|ne)$/.test(outline.around(at).name ?? "")
+  )
     return true;
   return before === "(" && /^(contains|starts_with|ends_with|strip_prefix|find)$/.test(outline.text(at - 2));
 }

@@ -1,6 +1,7 @@
+import { onceEach } from "../../platform/remember.ts";
 import { type Container, containersOf } from "../../rust/names/containers.ts";
 import type { Binding } from "../../rust/names/namespaces.ts";
-import type { Declaration, DeclarationKind, Position } from "../../rust/names/outline.ts";
+import type { Declaration, DeclarationKind, Outline, Position } from "../../rust/names/outline.ts";
 import { isBinding, type Meaning } from "../../rust/names/resolver.ts";
 import { bindsVariable, callsMacro, leadsPath, shapeOf } from "../../rust/names/shapes.ts";
 import { STD_MACROS } from "../../rust/names/std-words.ts";
@@ -69,7 +70,12 @@ function declaring(landing: Position, declaration: Declaration, name: string, su
   const base = { landing, declaration, owner: "crate" } as const;
   if (kind === "field") return [{ ...base, families: ["field"], defines: "field" }];
   if (kind === "variant") return [{ ...base, families: ["item", "member"], defines: "variant" }];
-  if (kind === "macro_rules") return [{ ...base, families: ["macro"], defines: "macro" }];
+  if (kind === "macro_rules") {
+    const owner = landing.outline.text(landing.at).startsWith("$")
+      ? { doubt: "a macro defines the macro" }
+      : "crate";
+    return [{ ...base, owner, families: ["macro"], defines: "macro" }];
+  }
   if (kind === "crate") return [{ ...base, families: ["item"], owner: "other" }];
   if (kind === "alias") return [{ ...base, families: ["item"], defines: kindOfAlias(name, landing, survey) }];
   const defines = KINDS[kind];
@@ -104,13 +110,20 @@ function calling(landing: Position, given: Position, { flow, resolver }: Survey)
   return { landing, families: ["macro"], owner: isForeign || STD_MACROS.has(name) ? MIXED : "crate" };
 }
 
+const variablesIn = onceEach((outline: Outline) =>
+  onceEach(({ at: first, last }: Declaration) => {
+    const names = new Set<string>();
+    for (let at = first; at < last; at++)
+      if (outline.isName(at) && bindsVariable({ outline, at })) names.add(outline.name(at));
+    return names;
+  }),
+);
+
 /** Whether the function around a name that a `use` in it imports also has a variable of that name. */
 function isBoundApart({ outline, at }: Position, { resolver }: Survey): boolean {
   const [name, around] = [outline.name(at), outline.ownerOf(outline.within(at, ({ kind }) => kind === "fn"))];
   if (!around || !resolver.meaningsOf(name, { outline, at: around.at }).every(isOurs)) return false;
-  for (let other = around.at; other < around.last; other++)
-    if (outline.name(other) === name && bindsVariable({ outline, at: other })) return true;
-  return false;
+  return variablesIn(outline)(around).has(name);
 }
 
 /** The role of a name in a path, or alone. */

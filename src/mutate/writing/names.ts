@@ -56,6 +56,9 @@ function spelled(kind: NameKind, words: readonly string[]): string {
   return kind === "constant" ? name.toUpperCase() : kind === "lifetime" ? `'${name}` : name;
 }
 
+/** Without those that would say something about memory if a type were called so. */
+const PLAIN_NOUNS = NOUNS.filter((noun) => !/^(cell|slab|slot|page|token|cargo)$/.test(noun));
+
 function plausible(kind: NameKind, tone: Tone, random: Random, tries: number): string {
   const recipe =
     kind === "lifetime" ? [LIFETIMES] : random.pick((kind === "function" ? ACTIONS : THINGS)[tone]);
@@ -165,7 +168,7 @@ export class FreshNames {
   short(kind: NameKind, old: string): string {
     const random = this.context.random("short", old);
     return this.#firstFree(kind, old, (tries) =>
-      Array.from({ length: 1 + Math.floor(tries / TRIES_PER_LENGTH) }, () => random.pick(NOUNS)),
+      Array.from({ length: 1 + Math.floor(tries / TRIES_PER_LENGTH) }, () => random.pick(PLAIN_NOUNS)),
     );
   }
 
@@ -180,13 +183,13 @@ export class FreshNames {
       this.context.random("first", first),
       this.context.random("rest", first, ...rest),
     ];
-    const noun = leading.pick(NOUNS);
-    const stem = [leading.pick([...QUALIFIERS, ...NOUNS].filter((word) => word !== noun)), noun];
+    const noun = leading.pick(PLAIN_NOUNS);
+    const stem = [leading.pick([...QUALIFIERS, ...PLAIN_NOUNS].filter((word) => word !== noun)), noun];
     const length = (tries: number) =>
       tries === 0 && rest.length === 0 ? 0 : 1 + Math.floor(tries / TRIES_PER_LENGTH);
     return this.#firstFree(kind, old, (tries) => [
       ...stem,
-      ...Array.from({ length: length(tries) }, () => trailing.pick(NOUNS)),
+      ...Array.from({ length: length(tries) }, () => trailing.pick(PLAIN_NOUNS)),
     ]);
   }
 

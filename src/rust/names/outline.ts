@@ -156,7 +156,8 @@ export class Outline extends Groups {
       return found;
     };
     const body = this.opened(this.seek(end, "{"));
-    if (!body) return;
+    // In `-> Pair<u8, impl Shape> {`, the body is a function's.
+    if (body?.kind !== "plain") return;
     body.kind = "impl";
     const names =
       divider < end

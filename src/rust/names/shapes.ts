@@ -88,7 +88,10 @@ export function shapeOf({ outline, at }: Position): Shape {
       : { is: "absolute" };
   const label = /^[:,}]$/.test(next) ? labelsIn(outline)(group).get(at) : undefined;
   if (label) return label;
-  const mayBind = next === "=" && /^[<,]$/.test(before) && /^(\p{Lu}|\$)/u.test(outline.text(at));
+  const mayBind =
+    (next === "=" || (next === ":" && before === "<")) &&
+    /^[<,]$/.test(before) &&
+    /^(\p{Lu}|\$)/u.test(outline.text(at));
   return { is: mayBind && outline.openAngle(at) !== undefined ? "binding" : "plain" };
 }
 
