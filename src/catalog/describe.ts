@@ -45,6 +45,7 @@ function summaryOf({ folder, recipe, lock }: Entry, one: RecipeCase): CaseSummar
 /** The cases that pass the filters, by id. Here an id or a CWE selects a case, not its whole sample. */
 export function listCases({ limit, ...filters }: Filters = {}, folder?: string): CaseSummary[] {
   const [about, entries] = [readAbout(folder), readEntries(folder)];
+  if (entries.length === 0) return [];
   const catalog = datasetOf(about, entries);
   // Each case gets its samples to itself, so that the filters see only what is its own.
   const samples = [...catalog.cases.values()].flatMap(({ id, cwes }) =>

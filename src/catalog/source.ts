@@ -28,6 +28,10 @@ export async function openSelection(source: string | undefined, selection: Selec
     throw new InputError("Give either a dataset or --catalog, not both.");
   if (source !== undefined) return select(await openDataset(source), filters);
   const dataset = openCatalog(catalog);
+  if (dataset.samples.length === 0)
+    throw new InputError(
+      `${catalog} has no locked recipe yet. "mizan catalog verify" locks a finished draft.`,
+    );
   requireFrozen(dataset, selection);
   return select(dataset, filters);
 }

@@ -76,7 +76,7 @@ export function scopeOf(about: About, names: readonly string[], selection: Selec
       evidenceOf(known);
       return known;
     } catch (error) {
-      if (!(error instanceof MizanError) || named.includes(folder) || (isWhole && stale.has(folder)))
+      if (!(error instanceof MizanError) || named.includes(folder) || (isWhole && !drafts.includes(folder)))
         throw error;
       if (isWhole) unfinished.push({ folder, status: "draft", message: error.message });
       return [];
@@ -87,8 +87,10 @@ export function scopeOf(about: About, names: readonly string[], selection: Selec
 
   const pending = unlocked.filter(({ folder }) => isMeant(folder));
   const candidates = current.filter(({ folder }) => named.length === 0 || named.includes(folder));
-  if (candidates.length + pending.length + unfinished.length === 0)
-    throw new InputError(`${catalog} has no recipe. "mizan catalog add" drafts one.`);
+  if (candidates.length + pending.length === 0) {
+    const problems = unfinished.map(({ message }) => message).join("\n");
+    throw new InputError(problems || `${catalog} has no recipe. "mizan catalog add" drafts one.`);
+  }
   const dataset = datasetOf(about, candidates);
   const ofNames = foldersNamed(catalog, entries, names);
   const cases =

@@ -3,16 +3,20 @@ import path from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { addCase } from "../../src/catalog/add/add.ts";
+import { findBuild } from "../../src/catalog/add/features.ts";
 import { pickReleases } from "../../src/catalog/add/releases.ts";
+import { shortlist } from "../../src/catalog/add/shortlist.ts";
 import { openAdvisories } from "../../src/catalog/advisories.ts";
 import { CATALOG_FOLDER, openCatalog } from "../../src/catalog/catalog.ts";
 import { fillHashes, readDraft } from "../../src/catalog/draft.ts";
 import { readRecipe } from "../../src/catalog/recipe.ts";
+import { planTwins } from "../../src/catalog/twins.ts";
 import { verifyCatalog } from "../../src/catalog/verify.ts";
 import { publishedReleases } from "../../src/rust/published.ts";
+import { findToolchain } from "../../src/rust/toolchain.ts";
 import { advisoryDb, catalogOf, edit } from "../support/catalog.ts";
 import { mizanJson } from "../support/cli.ts";
-import { scratch } from "../support/scratch.ts";
+import { scratch, tree } from "../support/scratch.ts";
 
 const SMALL = "RUSTSEC-2025-0019";
 const shipped = readRecipe(path.join(CATALOG_FOLDER, SMALL, "recipe.toml"));
@@ -92,6 +96,36 @@ test.each([
   await expect(addCase({ catalog: catalogOf(SMALL), advisoryDb: database, ...options })).rejects.toThrow(
     message,
   );
+});
+
+test("the shortlist has an attribute's item, and no code that is only laid out anew", () => {
+  const release = (derive, body) =>
+    tree({
+      "Cargo.toml": '[package]\nname = "a"\nversion = "0.1.0"',
+      "src/lib.rs": `#[derive(${derive})]\n#[repr(C)]\npub struct A(*mut u8);\npub fn f() {\n${body}\n}\n`,
+    });
+  const plans = planTwins(shipped, release("Clone", "g(1, 2);"), release("Debug", "g(\n1,\n2,\n); // two"));
+  expect(shortlist(plans, [])).toMatchObject([{ item: { name: "A" }, lines: [1] }]);
+});
+
+test("features are found behind a macro and in a changed attribute, and a denied lint is allowed", async () => {
+  const release = (derive, body) =>
+    tree({
+      "Cargo.toml": '[package]\nname = "a"\nversion = "0.1.0"\n[features]\nsync = []\ncopy = []\nother = []',
+      "src/lib.rs": `macro_rules! gated { ($item:item) => { #[cfg(feature = "sync")] $item } }
+gated! { pub mod sync; }
+#[cfg_attr(feature = "copy", derive(${derive}))]
+pub struct A;
+pub const B: u8 = 256;`,
+      "src/sync.rs": `pub unsafe fn f() { ${body} }`,
+    });
+  const planFor = (build) => planTwins({ ...shipped, build }, release("Clone", "1;"), release("Debug", "2;"));
+  const workspace = { backend: "bubblewrap", toolchain: await findToolchain() };
+  const search = { planFor, shortlist: shortlist(planFor(shipped.build), []), workspace, report() {} };
+  expect(await findBuild(search)).toEqual({
+    build: { ...shipped.build, features: ["copy", "sync"], allowed_lints: ["overflowing_literals"] },
+    unseen: [],
+  });
 });
 
 test("yanked releases are listed", async () => {

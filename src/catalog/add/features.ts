@@ -1,3 +1,4 @@
+import { labelledTexts } from "../../dataset/labels.ts";
 import { messageOf } from "../../platform/errors.ts";
 import { textOf } from "../../platform/files.ts";
 import { turnedOn } from "../../reduce/manifest.ts";
@@ -69,7 +70,11 @@ async function gatesOf(
     const single = mentioned.find((name) => opens([name]));
     chosen.push(...(single ? [single] : opens(mentioned) ? fewest(mentioned) : []));
   }
-  return chosen.sort();
+  // The fault may be in what a changed attribute derives.
+  const open = labelledTexts(release);
+  const changed = candidates.flatMap(({ file, lines }) => lines.map((line) => open(file).lines.textOf(line)));
+  const derived = changed.flatMap((text) => /cfg_attr\(\s*feature\s*=\s*"([^"]+)"/.exec(text)?.[1] ?? []);
+  return [...new Set([...chosen, ...derived.filter((name) => all.includes(name))])].sort();
 }
 
 /** One compilation of each release, the vulnerable one first. */
@@ -153,7 +158,6 @@ export async function findBuild({
     const mayHelp = allowed_lints.length > build.allowed_lints.length && round < MAX_LINT_ROUNDS;
     return mayHelp ? attempt({ ...choice, allowed_lints }, round + 1) : trial;
   };
-  const missed = ({ unseen }: Trial) => wanted.filter((one) => unseen.includes(one)).length;
 
   const first = await attempt(chosen ?? { features: gates });
   if (chosen) return first;
@@ -165,8 +169,14 @@ export async function findBuild({
     }
     return first;
   }
-  // A macro or a build script may hold the gate. One item that stays off is more likely another platform's.
-  if (wanted.length === 0 || missed(first) < wanted.length) return first;
-  const everything = await attempt({ features: ofBoth(featuresOf(manifest)).sort() });
-  return !everything.error && missed(everything) < missed(first) ? everything : first;
+  // A macro or a build script may hold the gate. Features are often named after their modules.
+  const [likeliest] = wanted;
+  if (!likeliest || !first.unseen.includes(likeliest)) return first;
+  const all = ofBoth(featuresOf(manifest)).sort();
+  const namesakes = all.filter((name) => likeliest.file.split(/[/.]/).includes(name.replaceAll("-", "_")));
+  for (const features of [[...new Set([...gates, ...namesakes])].sort(), all]) {
+    const next = await attempt({ features });
+    if (!next.error && !next.unseen.includes(likeliest)) return next;
+  }
+  return first;
 }

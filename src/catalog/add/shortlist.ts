@@ -51,6 +51,14 @@ function changedLines(before: Code, after: Code): Code {
   });
 }
 
+/** An attribute belongs to the item after it, whose span starts later. */
+function ownerIn(items: readonly Item[], code: Code, line: Code[number]): Item | undefined {
+  const next = line.code.startsWith("#[")
+    ? code.find((other) => other.line > line.line && !other.code.startsWith("#["))
+    : undefined;
+  return items.find(({ start }) => start === next?.start) ?? itemAt(items, line.start);
+}
+
 /** Re-exports hide the modules of a path, so only its type and its last name count. */
 function isNamedBy(path: string, { kind, name, parent }: Item): boolean {
   const [last, owner = ""] = path.replace(/<.*?>/g, "").split("::").reverse();
@@ -75,7 +83,7 @@ export function shortlist([before, after]: readonly TwinPlan[], functions: reado
       if (isSame && functions.length === 0) return [];
       const code = codeOf(before, file, text);
       const changed = isSame ? [] : changedLines(code, codeOf(after, file, openFixed(file)));
-      const ownerOf = new Map(changed.map((one) => [one, itemAt(text.items, one.start)]));
+      const ownerOf = new Map(changed.map((one) => [one, ownerIn(text.items, code, one)]));
       return text.items.flatMap((item): Candidate[] => {
         const own = changed.filter((one) => ownerOf.get(one) === item);
         const isNamed = functions.some((path) => isNamedBy(path, item));
