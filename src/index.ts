@@ -47,6 +47,7 @@ export type { RunOptions } from "./run/plan.ts";
 export { type EntrantResult, type RunResults, scoreRun } from "./run/results.ts";
 export { type RunReport, run } from "./run/run.ts";
 export type { RunEvent } from "./run/schedule.ts";
+export { type TrainingOptions, writeTrainingData } from "./run/training-data.ts";
 export { type Edit, insert, rebuild, remove, respell } from "./rust/edits.ts";
 export type { SyntaxNode } from "./rust/syntax.ts";
 export type { Figures, Score } from "./score/score.ts";

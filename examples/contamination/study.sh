@@ -51,7 +51,7 @@ for step; do
     train) train ;;
     base) score base $model ;;
     contaminated) score contaminated ./contaminated ;;
-    compare) mizan compare runs/* --first mizan-base --second mizan-contaminated ;;
+    compare) mizan compare runs/* --first openai-compatible/mizan-base --second openai-compatible/mizan-contaminated ;;
     *) echo "error: Unknown step $step. Choose from: train, base, contaminated, compare." >&2; exit 2 ;;
   esac
 done
