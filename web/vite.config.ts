@@ -28,6 +28,7 @@ export default defineConfig({
       cssFileName: "page",
     },
     rolldownOptions: {
+      checks: { bundlerTimings: false },
       output: {
         postBanner: "/* Holds other people's code: the licences are in the file beside this one. */",
       },
