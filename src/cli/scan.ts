@@ -34,11 +34,12 @@ const attemptName = (key: AttemptKey) => `${nameOf(key)}, ${key.split}, ${key.sa
 const oneLine = (text: string) => text.replace(/\s+/g, " ");
 
 function formatFinding(finding: LocatedFinding): string {
-  const { kind, step, subject, recall, excerpt, file, line } = finding;
+  const { kind, step, subject, recall, excerpt, file, line, link } = finding;
   return [
     `${attemptName(finding)}, message ${step + 1}: ${HEADINGS[kind]} ${oneLine(subject)}${recall ? ` (${recall})` : ""}`,
     `  ${oneLine(excerpt)}`,
     `  ${file}:${line}`,
+    `  index.html${link}`,
   ].join("\n");
 }
 

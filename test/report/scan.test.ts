@@ -39,6 +39,7 @@ it("counts recalls, points at their messages, and names a damaged trajectory", a
   const { stdout, stderr, exitCode } = await mizan(["scan", run]);
   expect(stdout).toContain(`message 2: named the crate ring0 (right)`);
   expect(stdout).toContain(`${file}:${line}`);
+  expect(stdout).toMatch(/index.html#\/attempt\?.*sample=sample-00001-function&epoch=1&message=2$/m);
   expect(stdout).not.toContain("\u001b");
   expect(stdout).toMatch(/vanilla +3 +3 +2 +0 +0/);
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining(findings.at(-1).file)]);

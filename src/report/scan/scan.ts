@@ -6,6 +6,7 @@ import { InputError, type MizanError } from "../../platform/errors.ts";
 import { exclusively } from "../../platform/exclusive.ts";
 import type { Entrant } from "../../run/settings.ts";
 import { type AttemptKey, RunStore } from "../../run/store.ts";
+import { attemptFragment } from "../site/links.ts";
 import type { ScanFinding } from "./finding.ts";
 import type { Judge, JudgeOptions } from "./judge.ts";
 import { findingsOf, hasReplies } from "./scanner.ts";
@@ -22,6 +23,8 @@ export interface LocatedFinding extends AttemptKey, ScanFinding {
   /** The trajectory, and the line on which the message starts. */
   readonly file: string;
   readonly line: number;
+  /** What follows the address of the run's site to show the message. */
+  readonly link: string;
 }
 
 /** One entrant on one split. Each figure counts attempts, however many findings they have. */
@@ -76,7 +79,13 @@ async function scanOne(store: RunStore, key: AttemptKey, judge: Judge | undefine
   const found = findingsOf(store, key, steps, judge && [judge.question]);
   const file = store.fileOf("trajectories", key);
   const lines = found.length > 0 ? linesOfSteps(file) : [];
-  const findings = found.map((finding) => ({ ...key, ...finding, file, line: lines[finding.step] ?? 1 }));
+  const findings = found.map((finding) => ({
+    ...key,
+    ...finding,
+    file,
+    line: lines[finding.step] ?? 1,
+    link: attemptFragment({ ...key, step: finding.step }),
+  }));
   return {
     key,
     findings,
