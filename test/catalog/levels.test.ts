@@ -21,11 +21,12 @@ test("every lock was reduced from today's recipe and witnesses", () => {
   expect(stale.map(({ recipe }) => `mizan catalog verify ${recipe.advisory}`)).toEqual([]);
 });
 
-test("every case has a function level, and every id is one sample's", () => {
+test("every case that can be cut has a function level, and every id is one sample's", () => {
   const held = samples
     .filter(({ level, vulnerable }) => level === "function" && vulnerable)
     .flatMap((one) => one.cases);
-  expect([...cases.keys()].filter((id) => !held.includes(id))).toEqual([]);
+  // The labelled function of ferris-says uses the rest of its crate, so there is nothing to cut.
+  expect([...cases.keys()].filter((id) => !held.includes(id))).toEqual(["vuln-0125"]);
   expect(new Set(samples.map(({ id }) => id)).size).toBe(samples.length);
 });
 
