@@ -1,7 +1,7 @@
 import { onceEach } from "../../platform/remember.ts";
 import type { Rule } from "../../rust/names/macro-rules.ts";
 import type { Declaration, Outline, Position } from "../../rust/names/outline.ts";
-import { PRIMITIVES } from "../../rust/names/resolver.ts";
+import { PRIMITIVES } from "../../rust/names/prelude.ts";
 import { STD_MACROS } from "../../rust/names/std-words.ts";
 import { nameReaders } from "./name-readers.ts";
 import type { Occurrence } from "./occurrences.ts";
@@ -110,6 +110,8 @@ export class KeptNames {
     if ((isPublic || (isInMacro && kind !== "generic")) && this.outside.inClients.has(name))
       return IN_CLIENTS;
     if (this.#reflected.has(name, role)) return "the program may read the name";
+    // `Debug` may print any type's name, as that of `PhantomData` does.
+    if (/^(struct|enum|union|trait)$/.test(kind) && this.outside.expected.has(name)) return EXPECTED;
     if (!/^(struct|variant|field|const)$/.test(kind)) return undefined;
     const type = role.container?.declaration ?? outermost(declaration);
     if (type.kind !== "impl" && this.#displayed.has(outline.name(type.at)))

@@ -1,6 +1,6 @@
 import { onceEach } from "../../platform/remember.ts";
-import type { Container } from "../../rust/names/containers.ts";
 import type { Declaration, Position } from "../../rust/names/outline.ts";
+import { ownerAt, ownerOf, traitsInView } from "../../rust/names/owners.ts";
 import type { Meaning } from "../../rust/names/resolver.ts";
 import { shapeOf } from "../../rust/names/shapes.ts";
 import { STD_FIELDS, STD_ITEMS, STD_MEMBERS } from "../../rust/names/std-words.ts";
@@ -84,7 +84,7 @@ export class Members {
     );
     const owners = all.flatMap(({ role: { container, declaration } }) =>
       container
-        ? this.#typeOf(container)
+        ? ownerOf(container, this.survey.resolver)
             .filter(isOurs)
             .map((type) => type.declaration)
         : (declaration?.owner ?? []),
@@ -102,58 +102,7 @@ export class Members {
   }
 
   #ends(position: Position): Meaning[] {
-    const { resolver } = this.survey;
-    const { outline, at } = position;
-    if (outline.text(at) !== "Self" && outline.text(at) !== "self")
-      return outline.isName(at) && !outline.text(at).startsWith("$")
-        ? resolver.ends(resolver.meanings(position))
-        : ["member"];
-    const impl = outline.ownerOf(outline.within(at, ({ kind }) => /^(impl|trait|expansion)$/.test(kind)));
-    return impl ? this.#typeOf({ outline, declaration: impl }) : ["member"];
-  }
-
-  /** What an impl is for, or the trait itself. */
-  #typeOf({ outline, declaration }: Container): Meaning[] {
-    const { at, kind } = declaration;
-    if (kind !== "impl") return [{ outline, declaration, named: { outline, at } }];
-    return outline.text(at) === "Self" ? ["member"] : this.#ends({ outline, at });
-  }
-
-  /** For an associated type, as in `Trait<Name = ..>`, `Self::Name` and `T::Name`: what the traits in view say. */
-  #byTrait(
-    name: string,
-    { outline, at }: Position,
-    lead: number | undefined,
-    candidates: Candidates,
-  ): Verdict | undefined {
-    const traits: number[] = [];
-    if (lead === undefined) traits.push((outline.openAngle(at) ?? 0) - 1);
-    else if (outline.text(lead) === "Self") {
-      const { body, target } = outline.ownerOf(outline.within(at, ({ kind }) => kind === "impl")) ?? {};
-      const isDeclared = outline.tokens
-        .slice(body?.open ?? 0, body?.close ?? 0)
-        .some(({ text }, index, all) => text === name && all[index - 1]?.text === "type");
-      if (isDeclared && target !== undefined) traits.push(target);
-    } else {
-      const [meaning] = this.#ends({ outline, at: lead }).filter(isOurs);
-      const {
-        first = 0,
-        last = 0,
-        body,
-      } = meaning?.declaration.kind === "generic" && meaning.outline === outline
-        ? (meaning.declaration.owner ?? {})
-        : {};
-      for (let word = first; word < (body?.open ?? last); word++) {
-        if (outline.text(word) !== outline.text(lead) || outline.text(word + 1) !== ":") continue;
-        const past = outline.seek(word + 2, ",", ">", "{", ";");
-        for (let bound = word + 2; bound < past; bound = outline.seek(bound, "+", ",", ">", "{", ";") + 1)
-          traits.push(outline.seek(bound, "<", "(", "+", ",", ">", "{", ";") - 1);
-      }
-    }
-    const meanings = traits.map((trait) => this.#ends({ outline, at: trait }));
-    if (meanings.some((one) => belongsTo(one, candidates))) return "crate";
-    const isSettled = lead === undefined || outline.text(lead) === "Self";
-    return isSettled && meanings.some(isForeign) ? "other" : undefined;
+    return ownerAt(position, this.survey.resolver);
   }
 
   #isShared(name: string, { families }: Role): boolean {
@@ -194,8 +143,13 @@ export class Members {
       return "other";
     if (isShared && candidates.areReplaceable) return MIXED;
     if (!isShared || belongsTo(type, candidates)) return "crate";
-    const isAssociated = candidates.areTypes && (shape.is === "binding" || lead !== undefined);
-    return isAssociated ? this.#byTrait(name, role.landing, lead, candidates) : undefined;
+    if (!candidates.areTypes || (shape.is !== "binding" && lead === undefined)) return undefined;
+    const traits = traitsInView(name, role.landing, lead, this.survey.resolver);
+    if (traits.some((trait) => belongsTo(trait, candidates))) return "crate";
+    // A parameter may have further bounds elsewhere.
+    return (lead === undefined || outline.text(lead) === "Self") && traits.some(isForeign)
+      ? "other"
+      : undefined;
   }
 
   #definitionOf({ occurrence, role }: Declared): Definition | undefined {

@@ -4,7 +4,7 @@ import type { Binding } from "../../rust/names/namespaces.ts";
 import type { Declaration, DeclarationKind, Outline, Position } from "../../rust/names/outline.ts";
 import { isBinding, type Meaning } from "../../rust/names/resolver.ts";
 import { bindsVariable, callsMacro, leadsPath, shapeOf } from "../../rust/names/shapes.ts";
-import { STD_MACROS } from "../../rust/names/std-words.ts";
+import { STD_MACROS, STD_MEMBERS } from "../../rust/names/std-words.ts";
 import type { Survey } from "./survey.ts";
 
 /** Names of one spelling can change apart if they are of different families. Variables count as items. */
@@ -65,6 +65,14 @@ function kindOfAlias(name: string, landing: Position, { resolver }: Survey): Kin
   return own ?? (/^\P{Ll}{2,}$/u.test(name) ? "constant" : /^\p{Lu}/u.test(name) ? "type" : "module");
 }
 
+function takesSelf({ outline, at }: Position): boolean {
+  if (outline.text(at - 1) !== "fn") return false;
+  const open = outline.seek(at, "(");
+  return outline.tokens
+    .slice(open, open + 5)
+    .some(({ text }, index) => text === "self" && outline.text(open + index + 1) !== "::");
+}
+
 function declaring(landing: Position, declaration: Declaration, name: string, survey: Survey): Role[] {
   const { kind } = declaration;
   const base = { landing, declaration, owner: "crate" } as const;
@@ -81,6 +89,15 @@ function declaring(landing: Position, declaration: Declaration, name: string, su
   const defines = KINDS[kind];
   if (!/^(fn|const|type)$/.test(kind)) return [{ ...base, families: ["item"], defines }];
   return containersOf({ outline: landing.outline, declaration }, survey.flow).map((container): Role => {
+    if (!container && takesSelf(landing)) {
+      const isShared = STD_MEMBERS.has(name) || survey.isInDependency(name);
+      return {
+        ...base,
+        families: ["member"],
+        defines,
+        owner: isShared ? { doubt: "placed by a macro" } : "crate",
+      };
+    }
     if (!container) return { ...base, families: ["item"], defines };
     if (container.declaration.target !== undefined)
       return { ...base, container, families: ["member"], owner: "typed" };

@@ -12,7 +12,11 @@ export interface Variable {
 type Element =
   | { readonly literal: string; readonly inner?: readonly Element[] }
   | { readonly variable: Variable }
-  | { readonly repeated: readonly Element[]; readonly separator: number; readonly repeats: string };
+  | {
+      readonly repeated: readonly Element[];
+      readonly separator: readonly string[];
+      readonly repeats: string;
+    };
 
 export interface Rule {
   readonly outline: Outline;
@@ -41,7 +45,8 @@ export function rulesIn(outline: Outline, definition: Group): Rule[] {
         if (text === "$" && outline.text(at + 1) === "(") {
           const [close, repeated] = [outline.endOf(at + 1), read(at + 1, true)];
           at = repeatsAt(outline.tokens, close);
-          elements.push({ repeated, separator: at - close - 1, repeats: outline.text(at) });
+          const separator = outline.tokens.slice(close + 1, at).map((token) => token.text);
+          elements.push({ repeated, separator, repeats: outline.text(at) });
         } else if (text.startsWith("$") && outline.text(at + 1) === ":") {
           at += 2;
           variables.push({ fragment: outline.text(at), isRepeated, uses: uses.get(text) ?? [] });
@@ -146,7 +151,8 @@ export function captures({ elements }: Rule, outline: Outline, call: Group): Cap
     let [at, count] = [from, 0];
     while (count === 0 || element.repeats !== "?") {
       const depth = found.length;
-      const past = sequence(element.repeated, at + (count > 0 ? element.separator : 0), close);
+      const separator = count > 0 ? element.separator.map((literal) => ({ literal })) : [];
+      const past = sequence([...separator, ...element.repeated], at, close);
       if (past === undefined || past === at || past > close) {
         found.length = depth;
         break;

@@ -39,6 +39,7 @@ export interface Declaration {
 }
 
 const ITEM_KEYWORDS = /^(fn|impl|trait|struct|enum|union|mod|const|static|type|macro_rules|use|extern)$/;
+const BEFORE_TYPE = /^([:&<=+]|->|mut|const|'.*)$/;
 const QUALIFIERS = /^(pub|default|const|async|unsafe|safe|extern|auto|".*")$/;
 
 /** What a file declares, in ordinary code and in macros. */
@@ -114,8 +115,7 @@ export class Outline extends Groups {
       const isAliased = this.text(at + 3) === "as";
       this.#add({ ...head, kind: "crate", at: at + (isAliased ? 4 : 2), last: at + 2, target: at + 2 });
     } else if (keyword === "impl") {
-      if (/^(|[{}\];(]|\$\w+|,|=>)$/.test(before) && this.text(this.seek(at, "{", ";")) === "{")
-        this.#impl(at, head);
+      if (!BEFORE_TYPE.test(before) && this.text(this.seek(at, "{", ";")) === "{") this.#impl(at, head);
     } else {
       const named = at + (/^(!|mut|ref)$/.test(next) ? 2 : 1);
       const isPointer = keyword === "const" && (before === "*" || this.text(at - 1) === "raw");

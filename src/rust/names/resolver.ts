@@ -1,8 +1,9 @@
 import { onceEach } from "../../platform/remember.ts";
-import { setOf } from "../known-macros.ts";
+import type { Group } from "./groups.ts";
 import type { MacroFlow } from "./macro-flow.ts";
 import type { Binding, Namespace, Namespaces } from "./namespaces.ts";
 import type { Position } from "./outline.ts";
+import { PRELUDE_TYPES, PRELUDE_VALUES, PRIMITIVES, STD_CRATES } from "./prelude.ts";
 import { leadsPath, shapeOf } from "./shapes.ts";
 import { STD_ITEMS, STD_MODULES } from "./std-words.ts";
 
@@ -13,16 +14,6 @@ import { STD_ITEMS, STD_MODULES } from "./std-words.ts";
 export type Meaning = Binding | "std" | "dependency" | "member" | "glob";
 
 export const isBinding = (meaning: Meaning): meaning is Binding => typeof meaning !== "string";
-
-export const PRIMITIVES = setOf(
-  "bool char str f16 f32 f64 f128 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize",
-);
-const PRELUDE_VALUES = setOf("Some None Ok Err drop size_of size_of_val align_of align_of_val");
-const PRELUDE_TYPES = setOf(`
-  AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy Default DoubleEndedIterator Drop Eq ExactSizeIterator
-  Extend Fn FnMut FnOnce From FromIterator Future Into IntoFuture IntoIterator Iterator Option Ord PartialEq
-  PartialOrd Result Send Sized String Sync ToOwned ToString TryFrom TryInto Unpin Vec`);
-const STD_CRATES = setOf("std core alloc proc_macro test");
 
 export interface Surroundings {
   /** The first file of the library, and the names under which programs use it. */
@@ -50,6 +41,14 @@ function fits(meaning: Meaning, name: string, place: Place): boolean {
     !(PRELUDE_VALUES.has(name) && /^(trait|enum|type|union)$/.test(kind))
   );
 }
+
+/** Under another `cfg` it may be missing, and then what it hides is meant. */
+function isConditional({ outline, declaration: { attributes, at } }: Binding): boolean {
+  const isCfg = ({ name }: Group) => name === "cfg" || name === "cfg_if";
+  return attributes.some(isCfg) || isCfg(outline.around(at).parent ?? outline.root);
+}
+
+const mayLack = ({ bindings }: Namespace, name: string) => bindings.get(name)?.every(isConditional) ?? false;
 
 /** Resolves the names of paths by syntax, so in macros and under every `cfg` too. */
 export class Resolver {
@@ -85,8 +84,10 @@ export class Resolver {
         outline.isInUse(at) ||
         (outline.text(at - 1) === "in" && outline.text(at - 3) === "pub"))
     ) {
-      const found = this.#roots(namespace).flatMap((root) => this.#in(root, name, place));
-      return found.length > 0 ? found : this.#external(name);
+      const roots = this.#roots(namespace);
+      const found = roots.flatMap((root) => this.#in(root, name, place));
+      const mayBeStd = STD_CRATES.has(name) && roots.some((root) => mayLack(root, name));
+      return found.length > 0 && !mayBeStd ? found : [...found, ...this.#external(name)];
     }
     return this.#lexical(namespace, name, place, given === position ? undefined : this.namespaces.at(given));
   }
@@ -226,8 +227,8 @@ export class Resolver {
         .filter((meaning) => fits(meaning, name, place))
         .map((meaning) => ({ binding, meaning }));
     });
-    if (declared.length > 0)
-      return declared.filter(({ binding }) => isVisible(binding)).map(({ meaning }) => meaning);
+    const named = declared.filter(({ binding }) => isVisible(binding)).map(({ meaning }) => meaning);
+    if (declared.length > 0 && !mayLack(namespace, name)) return named;
     const found = namespace.globs
       .filter(isVisible)
       .flatMap((glob) => this.#sourcesOf(glob))
@@ -244,10 +245,10 @@ export class Resolver {
         const isInStd = STD_ITEMS.has(name) || (place !== "last" && STD_MODULES.has(name));
         return isInStd || (source !== "std" && this.crate.isInDependency(name)) ? ["glob"] : [];
       });
-    // Two globs that both had the name would be an error.
-    return found.some((meaning) => meaning !== "glob")
-      ? found.filter((meaning) => meaning !== "glob")
-      : found;
+    // Two globs that both had the name would be an error, unless `cfg` chooses between them.
+    const sure = found.filter((meaning) => meaning !== "glob");
+    const isSettled = sure.length > 0 && ![...namespace.globs, ...sure.filter(isBinding)].some(isConditional);
+    return [...named, ...(isSettled ? sure : found)];
   }
 
   #lexical(first: Namespace, name: string, place: Place, caller?: Namespace): Meaning[] {
@@ -261,10 +262,12 @@ export class Resolver {
       const here = this.#in(namespace, name, place);
       const isSure = here.some((meaning) => meaning !== "glob");
       for (const meaning of here) found.add(meaning);
-      if (isSure) continue;
-      if (namespace.isModule)
-        for (const meaning of this.#everywhere(namespace, name, place)) found.add(meaning);
-      else if (caller && namespace.isExpansion && !reached.has(caller)) reached.add(caller);
+      if (isSure && !mayLack(namespace, name)) continue;
+      if (namespace.isModule) {
+        // Any other word before `::` is only taken for a crate when nothing else has it.
+        for (const meaning of this.#everywhere(namespace, name, place))
+          if (!isSure || meaning === "std") found.add(meaning);
+      } else if (caller && namespace.isExpansion && !reached.has(caller)) reached.add(caller);
       else for (const outer of namespace.outer()) reached.add(outer);
     }
     if (isRemembered) this.#found(first).set(key, [...found]);
