@@ -23,7 +23,7 @@ parser.set_defaults(
     logging_strategy="epoch",
     save_strategy="epoch",
     save_only_model=True,
-    save_total_limit=2,
+    save_total_limit=4,
     report_to="none",
 )
 config, inputs = parser.parse_args_into_dataclasses()
