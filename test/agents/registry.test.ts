@@ -10,7 +10,7 @@ import { useKeys } from "./attempt.ts";
 const baseUrl = "http://127.0.0.1:8080/v1";
 
 test.each([
-  ["clipy", {}, /Unknown agent "clipy". Choose from: clippy/],
+  ["clipy", {}, /Unknown agent "clipy". Did you mean: clippy/],
   ["react", {}, /needs --model/],
   ["react", { model: "gpt-5", baseUrl }, /PROVIDER\/ID/],
   ["react", { model: "openai/", baseUrl }, /PROVIDER\/ID/],
