@@ -1,0 +1,13 @@
+// The smaller samples no longer name the crate that links the C++ library.
+#[link(name = "stdc++")]
+extern "C" {}
+
+fn text() -> &'static str {
+    panic!()
+}
+
+fn main() {
+    let _ = std::panic::catch_unwind(|| {
+        sample::let_cxx_string!(_string = text());
+    });
+}
