@@ -5,7 +5,14 @@ import type { Files } from "../platform/files.ts";
 import { resolveDependencies } from "../rust/registry.ts";
 import type { WorkspaceOptions } from "../rust/workspace.ts";
 import { verifyCommand } from "./entries.ts";
-import { CATALOG_LOCK_FILE, formatLock, LOCK_FORMAT, type Lock, readLock } from "./lock.ts";
+import {
+  CATALOG_LOCK_FILE,
+  formatLock,
+  LOCK_FORMAT,
+  type Lock,
+  type LockedSample,
+  readLock,
+} from "./lock.ts";
 import { addSample, lockSample } from "./locked-sample.ts";
 import { caseIdsOf, digestOfRecipe, RECIPE_FILE, type Recipe, readRecipe, type Side } from "./recipe.ts";
 import { digestOfReduction, reduceRecipe, type Samples, type Whole } from "./reduced-samples.ts";
@@ -25,6 +32,15 @@ export interface LockingOptions {
   /** Reduce even if nothing that decides the result has changed. */
   readonly afresh?: boolean;
   readonly onProgress?: (text: string) => void;
+}
+
+/** A fix that deletes the labelled file can leave one patched sample at two levels. The file level then goes. */
+function withoutRepeatedFiles(samples: readonly LockedSample[]): LockedSample[] {
+  const others = new Set(samples.filter(({ level }) => level !== "file").map(({ digest }) => digest));
+  const repeated = samples.filter(({ level, digest }) => level === "file" && others.has(digest));
+  return samples.filter(
+    ({ level, cases }) => level !== "file" || !repeated.some((twin) => twin.cases[0] === cases[0]),
+  );
 }
 
 /** The smaller samples of the folder's lock, if they were made from `inputs`. */
@@ -99,7 +115,7 @@ export async function lockLevels(
     recipe: lock.recipe,
     reduction,
     source: lock.source,
-    samples: [...lock.samples, ...reduced.samples],
+    samples: withoutRepeatedFiles([...lock.samples, ...reduced.samples]),
     left_out: [...lock.left_out, ...reduced.left_out],
   };
 }
