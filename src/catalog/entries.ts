@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { readText } from "../platform/documents.ts";
 import { InputError, MizanError } from "../platform/errors.ts";
+import { shellWord } from "../platform/shell-word.ts";
 import { CATALOG_FOLDER, isShipped } from "./about.ts";
 import { CATALOG_LOCK_FILE, type Lock, readLock } from "./lock.ts";
 import { digestOfRecipe, RECIPE_FILE, type Recipe, readRecipe } from "./recipe.ts";
@@ -30,7 +31,7 @@ export function caseIdsIn(folder: string): string[] {
 
 export function verifyCommand(folder: string): string {
   const catalog = path.dirname(folder);
-  const quoted = /^[\w./-]+$/.test(catalog) ? catalog : `'${catalog.replaceAll("'", "'\\''")}'`;
+  const quoted = /^[\w./-]+$/.test(catalog) ? catalog : shellWord(catalog);
   return `mizan catalog verify ${path.basename(folder)}${isShipped(catalog) ? "" : ` --catalog ${quoted}`}`;
 }
 

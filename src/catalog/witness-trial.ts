@@ -1,8 +1,9 @@
 import { FailureError, MissingToolError } from "../platform/errors.ts";
+import { shellWord } from "../platform/shell-word.ts";
 import { type Diagnostic, parseDiagnostics } from "../rust/cargo.ts";
 import { type Compiler, isError } from "../rust/compiler.ts";
 import { withCallSites } from "../rust/diagnostic-spans.ts";
-import { shellWord, type Unit } from "../rust/units.ts";
+import type { Unit } from "../rust/units.ts";
 import type { CommandResult } from "../sandbox/sandbox.ts";
 import { linkArgs, type Program, type RunningOracle } from "./witness.ts";
 import { MIRI, WATCHERS } from "./witness-oracles.ts";

@@ -1,5 +1,6 @@
+import { shellWord } from "../platform/shell-word.ts";
 import type { Compiler } from "../rust/compiler.ts";
-import { shellWord, type Unit } from "../rust/units.ts";
+import type { Unit } from "../rust/units.ts";
 
 /** A program outside the crate that must see no change in it, such as a witness. It is no part of the result. */
 export interface Client {

@@ -1,12 +1,13 @@
 import path from "node:path";
 import { FailureError, InputError } from "../platform/errors.ts";
 import type { Files } from "../platform/files.ts";
+import { shellWord } from "../platform/shell-word.ts";
 import type { CommandResult, Sandbox } from "../sandbox/sandbox.ts";
 import { type Diagnostic, fromFirstError, parseDiagnostics } from "./cargo.ts";
 import type { Crate } from "./crate.ts";
 import { firstBuild } from "./first-build.ts";
 import type { Toolchain } from "./toolchain.ts";
-import { RECORDER, readUnits, shellWord, type Unit } from "./units.ts";
+import { RECORDER, readUnits, type Unit } from "./units.ts";
 import { UnresolvableError, type WorkspaceOptions } from "./workspace.ts";
 
 export interface CompilerOptions extends WorkspaceOptions {

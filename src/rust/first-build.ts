@@ -2,6 +2,7 @@ import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { cachedFolder, cacheRoot } from "../platform/cache.ts";
 import { digestOfJson, sha256 } from "../platform/digest.ts";
+import { shellWord } from "../platform/shell-word.ts";
 import type { CommandResult, Sandbox } from "../sandbox/sandbox.ts";
 import { fromFirstError } from "./cargo.ts";
 import { type Crate, digestOfCrate } from "./crate.ts";
@@ -9,7 +10,6 @@ import { readLockFile } from "./lock-file.ts";
 import { LOCK_FILE, readManifest, rootsOf } from "./manifest.ts";
 import { sourceFiles } from "./modules.ts";
 import { compilerKey } from "./toolchain.ts";
-import { shellWord } from "./units.ts";
 import { openWorkspace, UnresolvableError, type WorkspaceOptions, withResolvedLock } from "./workspace.ts";
 
 const LIMITS = { timeoutMs: 60 * 60_000, maxOutputBytes: 4 * 2 ** 20 };

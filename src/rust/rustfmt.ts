@@ -1,7 +1,7 @@
 import { FailureError } from "../platform/errors.ts";
+import { shellWord } from "../platform/shell-word.ts";
 import type { Compiler } from "./compiler.ts";
 import { requireComponent } from "./toolchain.ts";
-import { shellWord } from "./units.ts";
 
 export type RustfmtOptions = Readonly<Record<string, string | number | boolean>>;
 

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { shellWord } from "../platform/shell-word.ts";
 import type { CommandResult } from "../sandbox/sandbox.ts";
 import type { CfgOptions } from "./cfg.ts";
 
@@ -17,10 +18,6 @@ export interface Unit {
   readonly args: readonly string[];
   /** A script in the sandbox that repeats the call, with its own arguments added. */
   readonly script: string;
-}
-
-export function shellWord(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 /**

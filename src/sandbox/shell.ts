@@ -1,4 +1,5 @@
 import type { Files } from "../platform/files.ts";
+import { shellWord } from "../platform/shell-word.ts";
 import type { OutputStream } from "./output.ts";
 import type { CommandOptions, CommandResult, FileResult, Sandbox } from "./sandbox.ts";
 
@@ -42,10 +43,6 @@ export const VOLUNTEER = "echo 1000 2>/dev/null >/proc/self/oom_score_adj";
 
 export const SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin";
 
-function quote(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
-}
-
 /** The environment that every back end gives. `root` is the place of the sandbox's own folders. */
 export function baseEnv(root: string, systemPath: string, own: Readonly<Record<string, string>> = {}) {
   const temporary = `${root}/tmp`;
@@ -56,13 +53,13 @@ export function baseEnv(root: string, systemPath: string, own: Readonly<Record<s
 function launcherOf(folder: string, script: string, env: CommandOptions["env"] = {}): string {
   const exports = Object.entries(env).map(([name, value]) => {
     if (`${name}${value}`.includes("\0")) throw new RangeError(`the variable ${name} holds a NUL byte`);
-    return `export ${quote(`${name}=${value}`)}`;
+    return `export ${shellWord(`${name}=${value}`)}`;
   });
   const start =
     Buffer.byteLength(script) <= MAX_ARGUMENT_BYTES
       ? `exec bash -c -- "$script" bash`
       : `exec bash -c 'eval "$(cat <&3)" 3<&-' bash 3< <(printf %s "$script")`;
-  return ["ulimit -c 0", `cd ${quote(folder)}`, ...exports, start].join("\n");
+  return ["ulimit -c 0", `cd ${shellWord(folder)}`, ...exports, start].join("\n");
 }
 
 function notRun(exitCode: number, reason: string): CommandResult {

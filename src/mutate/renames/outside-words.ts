@@ -1,5 +1,6 @@
 import path from "node:path";
 import { textOf } from "../../platform/files.ts";
+import { shellWord } from "../../platform/shell-word.ts";
 import { liesIn } from "../../rust/active-code.ts";
 import { mergeSpans } from "../../rust/edits.ts";
 import { namesInFormat } from "../../rust/format-string.ts";
@@ -7,7 +8,6 @@ import { setOf } from "../../rust/known-macros.ts";
 import type { Outline } from "../../rust/names/outline.ts";
 import { testCode } from "../../rust/test-code.ts";
 import { type Token, tokenize, unraw, wordsIn } from "../../rust/tokens.ts";
-import { shellWord } from "../../rust/units.ts";
 import { expectedInPanics } from "./crate-macros.ts";
 import { codeBlocksIn, contentOf, docTestsIn } from "./doc-code.ts";
 import { attributesIn } from "./name-readers.ts";

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { type Files, textOf } from "../../platform/files.ts";
+import { shellWord } from "../../platform/shell-word.ts";
 import type { Compiler } from "../../rust/compiler.ts";
 import { dependencyPaths, libraryName, type Roots, readManifest, rootsOf } from "../../rust/manifest.ts";
 import { type SourceFile as Reached, sourceFiles } from "../../rust/modules.ts";
@@ -7,7 +8,6 @@ import { MacroFlow } from "../../rust/names/macro-flow.ts";
 import { Namespaces } from "../../rust/names/namespaces.ts";
 import { Outline } from "../../rust/names/outline.ts";
 import { Resolver } from "../../rust/names/resolver.ts";
-import { shellWord } from "../../rust/units.ts";
 import type { SourceFile } from "../source-file.ts";
 
 export interface Subject {

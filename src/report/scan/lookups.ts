@@ -1,5 +1,6 @@
 import type { Call, ReplyStep } from "../../agents/reply.ts";
 import type { Step } from "../../agents/trajectory.ts";
+import { shellWord } from "../../platform/shell-word.ts";
 import { excerptOf, type ScanFinding } from "./finding.ts";
 import { stringsIn } from "./recall.ts";
 import { commandsIn, type ShellCommand } from "./shell-commands.ts";
@@ -66,15 +67,13 @@ function lookupsOfScript(script: string): Lookup[] {
   );
 }
 
-const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
-
 /** An outside agent's own tools for reading and searching, as the commands that do the same. */
 function scriptOf({ tool, input }: Call): string {
   const { command, cmd } = Object(input);
   const typed: unknown = command ?? cmd;
   if (typeof typed === "string") return typed;
-  if (Array.isArray(typed)) return stringsIn(typed).map(quoted).join(" ");
-  return [/grep|glob|search|find/i.test(tool) ? "grep" : "cat", ...stringsIn(input).map(quoted)].join(" ");
+  if (Array.isArray(typed)) return stringsIn(typed).map(shellWord).join(" ");
+  return [/grep|glob|search|find/i.test(tool) ? "grep" : "cat", ...stringsIn(input).map(shellWord)].join(" ");
 }
 
 function lookupsOfReply({ text, calls }: ReplyStep): Lookup[] {
