@@ -1,11 +1,11 @@
 import { useEffect, useState } from "preact/hooks";
 import type { TimedStep } from "../src/agents/trajectory.ts";
 import { messageOf } from "../src/platform/errors.ts";
+import { groupBy } from "../src/platform/groups.ts";
 import type { AttemptRow, Entry } from "../src/report/entries.ts";
 import { excerptOf } from "../src/report/scan/finding.ts";
 import { type AttemptData, type AttemptId, keyOfAttempt } from "../src/report/site/data.ts";
 import { entriesIn, type View } from "../src/report/view.ts";
-import { groupRows } from "../src/score/totals.ts";
 import { load } from "./load.ts";
 import type { Site } from "./site.ts";
 
@@ -104,7 +104,7 @@ export function useSearch(
     const pattern = patternOf(query);
     if (!pattern) return;
     let isWanted = true;
-    const shards = groupRows(attempts, (one) => [
+    const shards = groupBy(attempts, (one) => [
       site.index.shards[site.shards.get(keyOfAttempt(one)) ?? -1] ?? "",
     ]);
     (async () => {

@@ -1,8 +1,10 @@
 // How often the 95% intervals hold the truth, beside the percentile bootstrap's.
+
 import { formatTable } from "../../src/cli/table.ts";
+import { groupBy } from "../../src/platform/groups.ts";
 import type { Random } from "../../src/platform/random.ts";
 import type { Interval } from "../../src/score/intervals.ts";
-import { groupRows, sumOf } from "../../src/score/totals.ts";
+import { sumOf } from "../../src/score/totals.ts";
 import { type Crate, estimateOf, populationOf, SCENARIOS } from "./simulation.ts";
 
 const CRATES = [8, 25, 90];
@@ -30,22 +32,19 @@ const results = SCENARIOS.flatMap((scenario) => {
 });
 
 const percent = (rate: number) => (100 * rate).toFixed(1);
-const rows = [...groupRows(results, ({ kind, crates }) => [`${kind}, ${crates} crates`])].map(
-  ([name, own]) => {
-    const mean = (amount: (result: (typeof own)[number]) => number) =>
-      percent(sumOf(own, amount) / own.length);
-    const least = percent(Math.min(...own.map(({ ours }) => ours.coverage)));
-    return [
-      name,
-      String(own.length),
-      mean(({ ours }) => ours.coverage),
-      least,
-      mean(({ ours }) => ours.width),
-      mean(({ theirs }) => theirs.coverage),
-      mean(({ theirs }) => theirs.width),
-    ];
-  },
-);
+const rows = [...groupBy(results, ({ kind, crates }) => [`${kind}, ${crates} crates`])].map(([name, own]) => {
+  const mean = (amount: (result: (typeof own)[number]) => number) => percent(sumOf(own, amount) / own.length);
+  const least = percent(Math.min(...own.map(({ ours }) => ours.coverage)));
+  return [
+    name,
+    String(own.length),
+    mean(({ ours }) => ours.coverage),
+    least,
+    mean(({ ours }) => ours.width),
+    mean(({ theirs }) => theirs.coverage),
+    mean(({ theirs }) => theirs.width),
+  ];
+});
 console.log(
   formatTable(["", "scenarios", "mean coverage", "least", "width", "bootstrap: coverage", "width"], rows, 1),
 );

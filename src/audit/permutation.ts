@@ -1,3 +1,4 @@
+import { addTo } from "../platform/groups.ts";
 import { seededRandom } from "../platform/random.ts";
 
 /** The chance of any false alarm in one audit, however many features are tried. */
@@ -49,8 +50,7 @@ function* relabellings(clusters: number): Iterable<number[]> {
 export function associations(clusters: readonly Votes[]): Association[] {
   const ballots = new Map<string, [number, 1 | -1][]>();
   for (const [cluster, votes] of clusters.entries()) {
-    for (const [feature, vote] of votes)
-      ballots.get(feature)?.push([cluster, vote]) ?? ballots.set(feature, [[cluster, vote]]);
+    for (const [feature, vote] of votes) addTo(ballots, feature, [cluster, vote]);
   }
   // With fewer voters a feature could never stand out. The choice ignores how they vote, so it keeps the test valid.
   const tried = [...ballots].filter(([, ballot]) => ballot.length >= MIN_CLUSTERS);

@@ -1,4 +1,5 @@
-import { groupRows, ratio } from "../score/totals.ts";
+import { groupBy } from "../platform/groups.ts";
+import { ratio } from "../score/totals.ts";
 import { pairsOf, type Reading, type Subject } from "./check.ts";
 
 /** What the number of code tokens alone says about the verdict. */
@@ -40,8 +41,8 @@ function bestRule(sorted: readonly Reading<number>[]): (size: number) => boolean
 export function sizeBaseline(readings: readonly Reading<number>[]): SizeBaseline {
   const rising = readings.toSorted((a, b) => a.fact - b.fact);
   let correct = 0;
-  for (const level of groupRows(rising, ({ sample }) => [sample.level]).values()) {
-    for (const [name, own] of groupRows(level, ({ crate }) => [crate])) {
+  for (const level of groupBy(rising, ({ sample }) => [sample.level]).values()) {
+    for (const [name, own] of groupBy(level, ({ crate }) => [crate])) {
       const isVulnerable = bestRule(level.filter(({ crate }) => crate !== name));
       correct += own.filter(({ sample, fact }) => isVulnerable(fact) === sample.vulnerable).length;
     }

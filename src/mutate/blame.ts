@@ -1,3 +1,4 @@
+import { addTo } from "../platform/groups.ts";
 import type { Diagnostic } from "../rust/cargo.ts";
 import { allSpans, offsetFinder } from "../rust/diagnostic-spans.ts";
 import type { Span } from "../rust/tokens.ts";
@@ -19,7 +20,7 @@ export function suspects(stage: Stage, sites: readonly Site[], errors: readonly 
     for (const edit of site.edits) {
       const file = moved(edit.file);
       const span = stage.edited.get(file)?.written.get(edit);
-      if (span) written.get(file)?.push({ site, span }) ?? written.set(file, [{ site, span }]);
+      if (span) addTo(written, file, { site, span });
     }
   }
   const finders = new Map([...stage.edited].map(([file, { text }]) => [file, offsetFinder(text)]));

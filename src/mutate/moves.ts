@@ -1,5 +1,6 @@
 import { type EditedFiles, editFiles, withEditedFiles } from "../dataset/labels.ts";
 import type { Files } from "../platform/files.ts";
+import { addTo } from "../platform/groups.ts";
 import type { Edit } from "../rust/edits.ts";
 
 /** A file or a folder gets another name and stays in its folder, which may get another name too. */
@@ -15,8 +16,7 @@ interface Change {
 
 export function editsByFile(sites: readonly Change[]): Map<string, Edit[]> {
   const edits = new Map<string, Edit[]>();
-  for (const edit of sites.flatMap((site) => site.edits))
-    edits.get(edit.file)?.push(edit) ?? edits.set(edit.file, [edit]);
+  for (const edit of sites.flatMap((site) => site.edits)) addTo(edits, edit.file, edit);
   return edits;
 }
 

@@ -1,9 +1,10 @@
+import { addTo, groupBy } from "../platform/groups.ts";
 import type { Compiler } from "../rust/compiler.ts";
 import { itemsOf } from "../rust/items.ts";
 import { isImport, isItem, type Piece, plainName, wordsOf } from "../rust/pieces.ts";
 import { type Definition, definitionOf, probe, type Use } from "../rust/probe.ts";
 import { externsOf, type Unit } from "../rust/units.ts";
-import { groupBy, macrosCalled, type Offer, offersOf, subjectOf } from "./offers.ts";
+import { macrosCalled, type Offer, offersOf, subjectOf } from "./offers.ts";
 import type { Outline } from "./outline.ts";
 
 /** Without an impl of one of these a type still compiles, and behaves otherwise. */
@@ -55,10 +56,8 @@ export class Graph {
       // A use inside a macro belongs to the outermost call.
       const { file, start } = use.callSites.at(-1) ?? use;
       const user = outline.pieceAt(file, start);
-      if (user) this.#uses.get(user)?.push(use) ?? this.#uses.set(user, [use]);
-      else
-        this.#ofClients.get(file)?.push(use.definition.piece) ??
-          this.#ofClients.set(file, [use.definition.piece]);
+      if (user) addTo(this.#uses, user, use);
+      else addTo(this.#ofClients, file, use.definition.piece);
     }
     for (const piece of outline.pieces) this.#link(piece);
   }

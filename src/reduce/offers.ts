@@ -1,3 +1,4 @@
+import { groupBy } from "../platform/groups.ts";
 import { type Item, itemsOf } from "../rust/items.ts";
 import { ITEM_MACROS, STD_MACROS } from "../rust/known-macros.ts";
 import { dividerOf, isItem, type Piece, plainName, wordsOf } from "../rust/pieces.ts";
@@ -105,14 +106,6 @@ function offerOfItem(piece: Piece, outline: Outline): Offer {
     members: new Set(items.filter(({ parent }) => parent && impls.includes(parent)).map(({ name }) => name)),
     isOpaque: false,
   };
-}
-
-export function groupBy<T>(items: Iterable<T>, keysOf: (item: T) => Iterable<string>): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    for (const key of keysOf(item)) groups.get(key)?.push(item) ?? groups.set(key, [item]);
-  }
-  return groups;
 }
 
 export function offersOf(outline: Outline): Map<Piece, Offer> {

@@ -1,7 +1,8 @@
+import { groupBy } from "../platform/groups.ts";
 import { ancestorsOf, isItem, type Piece, plainName } from "../rust/pieces.ts";
 import type { Client } from "./clients.ts";
 import type { Reduced } from "./finish.ts";
-import { groupBy, subjectOf } from "./offers.ts";
+import { subjectOf } from "./offers.ts";
 import type { Outline } from "./outline.ts";
 import type { Reducer, Selection } from "./reducer.ts";
 

@@ -1,5 +1,5 @@
 import { LEVELS, type Level } from "../dataset/sample.ts";
-import { groupRows } from "../score/totals.ts";
+import { groupBy } from "../platform/groups.ts";
 import { type EntryHead, headOf, type SampleFacts, type Study, scoredRows, slotsOf } from "./entries.ts";
 import { groupsIn, type Scope } from "./groups.ts";
 import { type Summary, summaryOf } from "./summary.ts";
@@ -22,7 +22,7 @@ const sidesOf = ({ cases, vulnerable }: SampleFacts) => cases.map((id) => `${vul
 export function byLevel(study: Study, view: View = {}): LevelTable[] {
   return groupsIn(study, { ...view, levels: undefined }).flatMap(({ scope, entries }) => {
     const slots = entries.slice(0, 1).flatMap(slotsOf);
-    const sides = groupRows(slots, sidesOf);
+    const sides = groupBy(slots, sidesOf);
     const isWhole = (side: string) =>
       new Set(sides.get(side)?.map(({ level }) => level)).size === LEVELS.length;
     const cases = [...new Set(slots.flatMap((slot) => slot.cases))]

@@ -1,6 +1,7 @@
+import { groupBy } from "../platform/groups.ts";
 import type { Interval } from "../score/intervals.ts";
 import { meanDifferences, type Paired, pairedDifferences } from "../score/paired.ts";
-import { eachFigure, type Figure, groupRows } from "../score/totals.ts";
+import { eachFigure, type Figure } from "../score/totals.ts";
 import { canScore, type Entry, type EntryHead, headOf, type Study, scoredRows } from "./entries.ts";
 import { type Setting, settingOf } from "./groups.ts";
 import { type Summary, summaryOf } from "./summary.ts";
@@ -84,14 +85,14 @@ export function bySplit(study: Study, view: View = {}): SplitTable[] {
   const entries = entriesIn(study, { ...view, splits: wanted }).filter((entry) =>
     canScore(entry, settingOf(entry, view).scoredUnder),
   );
-  const alike = groupRows(entries, ({ dataset, shownUnder }) => [`${shownUnder} ${dataset}`]);
+  const alike = groupBy(entries, ({ dataset, shownUnder }) => [`${shownUnder} ${dataset}`]);
   return [...alike.values()].flatMap((own) => {
     const entrants = own.filter(({ isBaseline }) => !isBaseline);
     const baselines = own.filter(
       ({ isBaseline, agent }) => isBaseline && !entrants.some((other) => other.agent === agent),
     );
     const splits = [...new Set(entrants.map(({ split }) => split))].filter((split) => split !== "vanilla");
-    const all = [...groupRows([...entrants, ...baselines], ({ name }) => [name]).values()].flatMap((same) =>
+    const all = [...groupBy([...entrants, ...baselines], ({ name }) => [name]).values()].flatMap((same) =>
       seriesOf(same, splits),
     );
     const first = all.find(({ vanilla }) => !vanilla.isBaseline);

@@ -1,5 +1,5 @@
 import type { Level } from "../dataset/sample.ts";
-import { groupRows } from "../score/totals.ts";
+import { groupBy } from "../platform/groups.ts";
 import {
   type EntryHead,
   headOf,
@@ -47,7 +47,7 @@ function ownSample<T extends Slot>(slots: readonly T[]): T[] {
 }
 
 const byCase = <T extends Slot>(slots: readonly T[]) =>
-  groupRows(slots, ({ vulnerable, cases }) => (vulnerable ? cases : []));
+  groupBy(slots, ({ vulnerable, cases }) => (vulnerable ? cases : []));
 
 /** The paper's Table 7, without the baselines. */
 export function caseGrids(study: Study, view: View = {}): CaseGrid[] {

@@ -1,10 +1,10 @@
 import { realpathSync } from "node:fs";
 import { InputError } from "../platform/errors.ts";
+import { groupBy } from "../platform/groups.ts";
 import { BASELINES } from "../run/baselines.ts";
 import { differences } from "../run/settings.ts";
 import { RunStore } from "../run/store.ts";
 import { type Paired, pairedDifferences } from "../score/paired.ts";
-import { groupRows } from "../score/totals.ts";
 import { type SplitRow, splitRowOf } from "./by-split.ts";
 import { checkView } from "./check-view.ts";
 import { canScore, type Entry, type EntryHead, headOf, type Study, scoredRows } from "./entries.ts";
@@ -97,7 +97,7 @@ function contrastOf([first, second]: Sides, { scoredUnder }: Setting): Contrast 
 
 function changesIn(sides: readonly Sides[], setting: Setting): SplitRow[] {
   const entries = [...new Set(sides.filter(([a, b]) => a.split === b.split).flat())];
-  return [...groupRows(entries, ({ name }) => [name]).values()].flatMap((own) => {
+  return [...groupBy(entries, ({ name }) => [name]).values()].flatMap((own) => {
     const vanilla = own.find(({ split }) => split === "vanilla");
     const mutated = own.filter((entry) => entry !== vanilla);
     return vanilla && mutated.length > 0 ? splitRowOf({ vanilla, mutated }, setting) : [];

@@ -1,5 +1,5 @@
 import type { Protocol } from "../dataset/sample.ts";
-import { groupRows } from "../score/totals.ts";
+import { groupBy } from "../platform/groups.ts";
 import { canScore, type Entry, type EntryHead, type Study, slotsOf } from "./entries.ts";
 import { choicesOf, entriesIn, type View } from "./view.ts";
 
@@ -80,13 +80,13 @@ function baselinesFor(entrants: readonly Entry[], entries: readonly Entry[]): En
   const absent = entries.filter(
     ({ isBaseline, agent }) => isBaseline && !entrants.some((other) => other.agent === agent),
   );
-  return [...groupRows(absent, ({ agent }) => [agent]).values()].flatMap((same) => same.slice(0, 1));
+  return [...groupBy(absent, ({ agent }) => [agent]).values()].flatMap((same) => same.slice(0, 1));
 }
 
 /** Vanilla first. Runs on different samples fall apart, until a filter leaves them the same ones. */
 export function groupsIn(study: Study, view: View): Group[] {
   const { splits } = choicesOf(study);
-  const alike = groupRows(entriesIn(study, view), (entry) => [
+  const alike = groupBy(entriesIn(study, view), (entry) => [
     JSON.stringify([entry.dataset, entry.shownUnder, entry.split, sampleIds(entry)]),
   ]);
   const groups = [...alike.values()].flatMap((entries) => {

@@ -3,12 +3,13 @@ import { cwesToFilterBy, disclosure, hasWitness } from "../dataset/filters.ts";
 import { casesOf, type Dataset, PROTOCOLS, type Sample } from "../dataset/sample.ts";
 import { hasSource } from "../dataset/sourceless.ts";
 import { InputError } from "../platform/errors.ts";
+import { groupBy } from "../platform/groups.ts";
 import { type Baseline, baselineAnswer } from "../run/baselines.ts";
 import { gradeAttempt } from "../run/grade.ts";
 import type { Entrant } from "../run/settings.ts";
 import type { Attempt, RunStore } from "../run/store.ts";
 import type { Crate } from "../rust/crate.ts";
-import { groupRows, twinsIn } from "../score/totals.ts";
+import { twinsIn } from "../score/totals.ts";
 import type { AttemptRow, Gap, SampleFacts } from "./entries.ts";
 
 export interface Sheet extends Entrant {
@@ -75,7 +76,7 @@ export async function readSplit(
   const stored = store.split(split);
   const made = entrants.map((entrant) => ({
     sheet: { ...entrant, isBaseline: false, rows: [], gaps: [] } as Sheet,
-    faults: groupRows(store.faults(entrant, split), ({ sample, epoch }) => [`${epoch} ${sample}`]),
+    faults: groupBy(store.faults(entrant, split), ({ sample, epoch }) => [`${epoch} ${sample}`]),
   }));
   const computed = baselines.map((agent) => ({
     agent,

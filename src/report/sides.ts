@@ -1,6 +1,6 @@
 import { unknownName } from "../platform/choices.ts";
 import { InputError } from "../platform/errors.ts";
-import { groupRows } from "../score/totals.ts";
+import { groupBy } from "../platform/groups.ts";
 import type { Entry } from "./entries.ts";
 import { namesOf } from "./view.ts";
 
@@ -24,17 +24,15 @@ const crossed = <T>(firsts: readonly T[], seconds: readonly T[]) =>
   firsts.flatMap((a) => seconds.map((b) => [a, b] as const));
 
 function entrantsIn(entries: readonly Entry[], typed: string | undefined): Entrant[] {
-  const all = [...groupRows(entries, ({ name }) => [name]).values()].flatMap(
-    ([first, ...rest]): Entrant[] => {
-      if (!first) return [];
-      // A baseline is worked out for each set of samples. The largest holds the most of the other side's.
-      const bySize = [first, ...rest].sort((a, b) => b.rows.length - a.rows.length);
-      const own = [first, ...rest].filter(
-        (entry) => entry === bySize.find(({ split }) => split === entry.split),
-      );
-      return [[own[0] ?? first, ...own.slice(1)]];
-    },
-  );
+  const all = [...groupBy(entries, ({ name }) => [name]).values()].flatMap(([first, ...rest]): Entrant[] => {
+    if (!first) return [];
+    // A baseline is worked out for each set of samples. The largest holds the most of the other side's.
+    const bySize = [first, ...rest].sort((a, b) => b.rows.length - a.rows.length);
+    const own = [first, ...rest].filter(
+      (entry) => entry === bySize.find(({ split }) => split === entry.split),
+    );
+    return [[own[0] ?? first, ...own.slice(1)]];
+  });
   if (typed === undefined) return all.filter(([{ isBaseline }]) => !isBaseline);
   const named = all.filter(([{ name }]) => name === typed);
   const found = named.length > 0 ? named : all.filter(([entry]) => namesOf(entry).includes(typed));

@@ -2,11 +2,11 @@ import { realpathSync } from "node:fs";
 import path from "node:path";
 import { asksForCwes } from "../agents/prompt.ts";
 import { hasSource } from "../dataset/sourceless.ts";
+import { groupBy } from "../platform/groups.ts";
 import { BASELINES } from "../run/baselines.ts";
 import { requireUnchangedSplits } from "../run/prepare.ts";
 import { type Entrant, nameOf, seedOf, slugOf } from "../run/settings.ts";
 import { RunStore } from "../run/store.ts";
-import { groupRows } from "../score/totals.ts";
 import type { Entry, Study } from "./entries.ts";
 import { readSplit } from "./read-split.ts";
 import { fingerprintOf, isForeignLog, nameDatasets } from "./same-dataset.ts";
@@ -18,7 +18,7 @@ export interface StudyOptions {
 
 /** A folder that is named twice, by whatever path, is opened once. */
 function openOnce(folders: readonly string[]): { name: string; store: RunStore }[] {
-  const stores = groupRows(
+  const stores = groupBy(
     folders.map((folder) => new RunStore(folder)),
     ({ folder }) => [realpathSync(folder)],
   );
@@ -42,7 +42,7 @@ function setupOf(store: RunStore, { agent, model }: Entrant): string {
 
 /** Runs of one entrant on different splits share its name. Otherwise each is told by its run. */
 function withDistinctNames(entries: readonly Entry[], setups: ReadonlyMap<Entry, string>): Entry[] {
-  const namesakes = groupRows([...setups.keys()], ({ name }) => [name]);
+  const namesakes = groupBy([...setups.keys()], ({ name }) => [name]);
   return entries.map((entry) => {
     const isAmbiguous = namesakes
       .get(entry.name)

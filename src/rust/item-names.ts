@@ -1,3 +1,4 @@
+import { addTo } from "../platform/groups.ts";
 import { onceEach } from "../platform/remember.ts";
 import { type Item, itemsOf } from "./items.ts";
 import { signatureKey } from "./signature.ts";
@@ -30,7 +31,7 @@ const bySignature = onceEach((items: readonly Item[]) => {
   const byKey = new Map<string, Item[]>();
   for (const item of items) {
     const key = signatureKey(item.signature);
-    byKey.set(key, [...(byKey.get(key) ?? []), item]);
+    addTo(byKey, key, item);
   }
   return byKey;
 });

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { type Files, textOf } from "../platform/files.ts";
+import { addTo } from "../platform/groups.ts";
 import type { Diagnostic, DiagnosticSpan } from "./cargo.ts";
 import { type Compiler, isError } from "./compiler.ts";
 import { allSpans, offsetFinder, withCallSites } from "./diagnostic-spans.ts";
@@ -135,9 +136,7 @@ function scratchesOf(reading: Reading, definitions: readonly Definition[]) {
       isUtf8(reading.files.get(file) ?? Buffer.of())
     )
       byFile.set(file, []);
-  for (const [id, definition] of definitions.entries())
-    byFile.get(definition.file)?.push({ definition, id }) ??
-      byFile.set(definition.file, [{ definition, id }]);
+  for (const [id, definition] of definitions.entries()) addTo(byFile, definition.file, { definition, id });
   return new Map(
     [...byFile].map(([file, own]): [string, Scratch] => {
       const starts = new Set(own.map(({ definition }) => definition.start));

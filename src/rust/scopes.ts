@@ -1,3 +1,4 @@
+import { addTo } from "../platform/groups.ts";
 import { namesInFormat } from "./format-string.ts";
 import { readArguments } from "./macro-arguments.ts";
 import type { Parse, SyntaxNode } from "./syntax.ts";
@@ -104,7 +105,7 @@ class Resolver {
     if (!inScope.get(name)) return;
     const shift = this.#shift;
     const found = { start: start + shift, end: end + shift, binds, fieldAt: field && field.start + shift };
-    occurrences.get(name)?.push(found) ?? occurrences.set(name, [found]);
+    addTo(occurrences, name, found);
     if (this.#inAssertion && this.crate.isExpectedInPanic(name))
       this.#doubt(name, "a test expects it in a panic");
   }

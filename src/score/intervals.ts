@@ -1,7 +1,7 @@
+import { groupBy } from "../platform/groups.ts";
 import {
   eachFigure,
   type Figure,
-  groupRows,
   type Row,
   SHARES,
   type Share,
@@ -21,7 +21,7 @@ export type Shares = ReadonlyMap<string, Share>;
 
 /** The totals of each crate, in an order that does not depend on the rows'. */
 export function totalsByCrate(rows: readonly Row[]): Map<string, Totals> {
-  const groups = [...groupRows(rows, ({ crate }) => [crate])].sort(([a], [b]) => (a < b ? -1 : 1));
+  const groups = [...groupBy(rows, ({ crate }) => [crate])].sort(([a], [b]) => (a < b ? -1 : 1));
   return new Map(groups.map(([crate, own]) => [crate, totalsOf(own)]));
 }
 

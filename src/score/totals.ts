@@ -1,4 +1,5 @@
 import type { Level } from "../dataset/sample.ts";
+import { groupBy } from "../platform/groups.ts";
 import type { Counts, Judgement } from "./judge.ts";
 
 /** A judgement, with what is needed to group it. */
@@ -43,14 +44,6 @@ export function sumOf<T>(items: readonly T[], amount: (item: T) => number): numb
   return items.reduce((total, item) => total + amount(item), 0);
 }
 
-export function groupRows<T>(rows: readonly T[], keysOf: (row: T) => readonly string[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const row of rows) {
-    for (const key of keysOf(row)) groups.get(key)?.push(row) ?? groups.set(key, [row]);
-  }
-  return groups;
-}
-
 /**
  * Twins: two samples of one case and level with opposite verdicts, once however many cases they share.
  * A case may survive in a sample that was cut for another, so one that has a twin with the very same
@@ -60,7 +53,7 @@ export function twinsIn<T extends Pick<Row, "sample" | "cases" | "level" | "vuln
   rows: readonly T[],
 ): [vulnerable: T, patched: T][] {
   const twins = new Map<string, [T, T]>();
-  for (const group of groupRows(rows, ({ cases, level, epoch }) =>
+  for (const group of groupBy(rows, ({ cases, level, epoch }) =>
     cases.map((id) => `${epoch} ${level} ${id}`),
   ).values()) {
     for (const vulnerable of group.filter((row) => row.vulnerable)) {

@@ -1,9 +1,9 @@
 import { useMemo } from "preact/hooks";
+import { groupBy } from "../../src/platform/groups.ts";
 import { byCutoff, type CutoffTable } from "../../src/report/by-cutoff.ts";
 import { counted } from "../../src/report/groups.ts";
 import { FIGURE_NAMES, type Summary } from "../../src/report/summary.ts";
 import { MIN_CRATES } from "../../src/score/intervals.ts";
-import { groupRows } from "../../src/score/totals.ts";
 import { Day } from "../parts/controls.tsx";
 import { Notes, NothingInView, Notice } from "../parts/notice.tsx";
 import { EstimateCell, Name, ScopeHeading, Table } from "../parts/table.tsx";
@@ -26,7 +26,7 @@ function Side({ summary }: { summary: Summary }) {
 }
 
 function Sides({ table }: { table: CutoffTable }) {
-  const sources = groupRows(table.rows, ({ labelSource }) => [
+  const sources = groupBy(table.rows, ({ labelSource }) => [
     labelSource === null ? "All labels" : `Labels: ${labelSource}`,
   ]);
   const headings = ["Attempts", ...SHOWN.map((figure) => FIGURE_NAMES[figure])];

@@ -1,3 +1,4 @@
+import { addTo } from "../../platform/groups.ts";
 import { namesIn, type Piece, type Placed } from "./pieces.ts";
 import { addRuns, setOf, sharedBy } from "./symbols.ts";
 
@@ -21,8 +22,7 @@ function featuresOf(piece: Piece): Int32Array {
 export function likenessAmong(pieces: readonly Placed[]): (sought: Piece) => Option[] {
   const features = pieces.map(featuresOf);
   const holders = new Map<number, number[]>();
-  for (const [at, own] of features.entries())
-    for (const feature of own) if (!holders.get(feature)?.push(at)) holders.set(feature, [at]);
+  for (const [at, own] of features.entries()) for (const feature of own) addTo(holders, feature, at);
 
   return (sought) => {
     const wanted = featuresOf(sought);

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { type Files, textOf } from "../../platform/files.ts";
+import { addTo } from "../../platform/groups.ts";
 import { rustFiles } from "../../rust/crate.ts";
 import { type Item, itemsOf } from "../../rust/items.ts";
 import { closesGroup, codeTokens, groupEnds, type Token } from "../../rust/tokens.ts";
@@ -68,7 +69,7 @@ function cut(source: string): readonly Piece[] {
     const isLoose = !owner || owner.kind === "mod";
     const holder = isLoose ? (statement ?? token) : owner;
     statement = isLoose && token.text !== ";" ? (holder as Token) : undefined;
-    if (!groups.get(holder)?.push(token)) groups.set(holder, [token]);
+    addTo(groups, holder, token);
   }
   return [...groups].map(([holder, own]) => {
     const words = new Int32Array(own.map(wordOf));

@@ -1,5 +1,5 @@
 import { anchorLabels } from "../../dataset/labels.ts";
-import { groupRows } from "../../score/totals.ts";
+import { groupBy } from "../../platform/groups.ts";
 import { type Check, eachMessage } from "../check.ts";
 
 export const ambiguousLabels: Check<string[]> = {
@@ -8,7 +8,7 @@ export const ambiguousLabels: Check<string[]> = {
   read({ sample, crate, text }) {
     // Stored spans say which item is meant, however many share its signature.
     const bare = [...sample.functions, ...sample.lines].filter(({ spans }) => spans === undefined);
-    return [...groupRows(bare, ({ id }) => [id]).values()].flatMap(([label, ...repeats]) => {
+    return [...groupBy(bare, ({ id }) => [id]).values()].flatMap(([label, ...repeats]) => {
       if (!label) return [];
       const name = "line" in label ? `on line ${label.line}` : `"${label.signature}"`;
       const faults =

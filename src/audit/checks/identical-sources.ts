@@ -1,8 +1,8 @@
 import { normalCwe } from "../../dataset/filters.ts";
 import { anchorLabels } from "../../dataset/labels.ts";
 import { digestOfJson } from "../../platform/digest.ts";
+import { groupBy } from "../../platform/groups.ts";
 import { rustFiles } from "../../rust/crate.ts";
-import { groupRows } from "../../score/totals.ts";
 import { type Check, idsOf } from "../check.ts";
 
 const PARTS = ["verdicts", "CWEs", "functions", "lines"] as const;
@@ -34,7 +34,7 @@ export const identicalSources: Check<Program> = {
     };
   },
   judge: (readings) =>
-    [...groupRows(readings, ({ fact }) => [fact.digest]).values()].flatMap((group) => {
+    [...groupBy(readings, ({ fact }) => [fact.digest]).values()].flatMap((group) => {
       const differing = PARTS.filter((part) => new Set(group.map(({ fact }) => fact.answer[part])).size > 1);
       const message = `These ${group.length} samples have the same Rust files but different ${differing.join(", ")}, so no one answer is right for all. Make them one sample with all its labels.`;
       return differing.length > 0 ? [{ samples: idsOf(group), message }] : [];

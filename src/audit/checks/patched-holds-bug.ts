@@ -1,10 +1,10 @@
 import { anchorLabels } from "../../dataset/labels.ts";
 import { sha256 } from "../../platform/digest.ts";
+import { groupBy } from "../../platform/groups.ts";
 import { type Item, itemAt } from "../../rust/items.ts";
 import { firstWhere } from "../../rust/lines.ts";
 import { findInHeader } from "../../rust/signature.ts";
 import { groupEnds, type Token } from "../../rust/tokens.ts";
-import { groupRows } from "../../score/totals.ts";
 import type { Check, Subject } from "../check.ts";
 
 interface Items {
@@ -43,7 +43,7 @@ function bugsOf({ sample, crate, text, tokens }: Subject): Items["bugs"] {
       };
     }),
   ].map(({ label, items }) => ({ label, items: items.map(fingerprinter(tokens().get(label.file) ?? [])) }));
-  return [...groupRows(labelled, ({ label }) => label.cases ?? [sample.cases.join(", ")])]
+  return [...groupBy(labelled, ({ label }) => label.cases ?? [sample.cases.join(", ")])]
     .map(([name, own]) => ({ name, items: own.flatMap(({ items }) => items) }))
     .filter(({ items }) => items.length > 0);
 }
@@ -65,7 +65,7 @@ export const patchedHoldsBug: Check<Items> = {
     );
     return readings.flatMap(({ sample, fact }) => {
       const held = bugs.filter(({ items }) => items.every((item) => fact.held.has(item)));
-      const named = [...groupRows(held, ({ name }) => [name])].map(
+      const named = [...groupBy(held, ({ name }) => [name])].map(
         ([name, [first]]) => `${name} (as in ${first?.source})`,
       );
       const message = `It is called patched, but holds every item that is labelled for ${named.join(", ")}, token for token. Either the bug is still there, or the labels miss the code that was fixed.`;

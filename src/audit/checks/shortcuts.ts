@@ -1,4 +1,4 @@
-import { groupRows } from "../../score/totals.ts";
+import { groupBy } from "../../platform/groups.ts";
 import { type Check, idsOf, type Pair, pairsOf } from "../check.ts";
 import { associations, MIN_CLUSTERS, type Votes } from "../permutation.ts";
 import {
@@ -55,7 +55,7 @@ export const shortcuts: Check<Surface> = {
   read: surfaceOf,
   judge(readings) {
     const pairs = pairsOf(readings).map((pair) => ({ pair, differing: differencesOf(pair) }));
-    const crates = [...groupRows(pairs, ({ pair }) => [pair[0].crate])].sort(([a], [b]) => (a < b ? -1 : 1));
+    const crates = [...groupBy(pairs, ({ pair }) => [pair[0].crate])].sort(([a], [b]) => (a < b ? -1 : 1));
     const found = associations(crates.map(([, own]) => votesOf(own.map(({ differing }) => differing))));
     return Object.keys(KINDS).flatMap((kind) => {
       const [best, ...others] = found.filter(({ feature }) => feature.startsWith(`${kind}: `));

@@ -1,4 +1,4 @@
-import { groupRows } from "../../score/totals.ts";
+import { groupBy } from "../../platform/groups.ts";
 import type { Build } from "../build.ts";
 import type { Check } from "../check.ts";
 
@@ -9,7 +9,7 @@ export const uncompiledLabels: Check<Build> = {
   read: ({ build }) => build(),
   judge: (readings) =>
     readings.flatMap(({ sample, fact }) =>
-      [...groupRows(fact.unseen, ({ reason }) => [reason])].map(([reason, unseen]) => ({
+      [...groupBy(fact.unseen, ({ reason }) => [reason])].map(([reason, unseen]) => ({
         samples: [sample.id],
         message: `Labelled code is not compiled, because ${reason}: ${unseen.map(({ label }) => label).join(", ")}. Make the build reach it, for instance with a default feature, or move the label.`,
       })),

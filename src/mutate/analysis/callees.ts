@@ -1,3 +1,4 @@
+import { addTo } from "../../platform/groups.ts";
 import { onceEach } from "../../platform/remember.ts";
 import { asCall, expressionOf, outcomesOf } from "../../rust/expressions.ts";
 import { STD_MACROS } from "../../rust/known-macros.ts";
@@ -13,7 +14,7 @@ const declarations = onceEach(({ sources }: MutationContext) => {
       /\b(?:fn\s+|macro_rules\s*!\s*)(\w+)/g,
     )) {
       const key = source.text[start] === "m" ? `${name}!` : name;
-      found.get(key)?.push({ source, start }) ?? found.set(key, [{ source, start }]);
+      addTo(found, key, { source, start });
     }
   }
   return found;

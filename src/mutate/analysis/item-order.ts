@@ -1,4 +1,5 @@
 import { textOf } from "../../platform/files.ts";
+import { addTo } from "../../platform/groups.ts";
 import { onceEach } from "../../platform/remember.ts";
 import { attributeAt } from "../../rust/attributes.ts";
 import { callsUnknownMacro, ITEM_MACROS, STD_MACROS } from "../../rust/known-macros.ts";
@@ -57,7 +58,7 @@ export function mobilityIn(context: MutationContext): (source: SourceFile, piece
   const moduleFiles = new Map<string, string[]>();
   for (const { file, from } of sourceFiles(files, [library ?? [], binaries].flat())) {
     const key = `${from?.file} ${from?.offset}`;
-    moduleFiles.set(key, [...(moduleFiles.get(key) ?? []), file]);
+    addTo(moduleFiles, key, file);
   }
   const filesOf = ({ path }: SourceFile, offset: number) => moduleFiles.get(`${path} ${offset}`);
 

@@ -1,3 +1,4 @@
+import { addTo } from "../../platform/groups.ts";
 import { onceEach } from "../../platform/remember.ts";
 import type { MacroGroup } from "../../rust/macro-groups.ts";
 import type { MutationContext } from "../mutation.ts";
@@ -21,7 +22,7 @@ export const ownMacros = onceEach(({ sources }: MutationContext) => {
       const calls: string[] = [];
       for (let next = index + 1; (macros[next]?.open ?? Infinity) < group.close; next++)
         calls.push((macros[next] as MacroGroup).name);
-      own.set(group.name, [...(own.get(group.name) ?? []), { source, group, calls }]);
+      addTo(own, group.name, { source, group, calls });
     }
   }
   return own;

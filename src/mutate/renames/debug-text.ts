@@ -1,3 +1,4 @@
+import { addTo } from "../../platform/groups.ts";
 import type { Outline } from "../../rust/names/outline.ts";
 import { isDocComment, type Span } from "../../rust/tokens.ts";
 import { isDebugText } from "./name-readers.ts";
@@ -57,6 +58,6 @@ export function echoesIn(
   );
   const echoes = new Map<string, Echo[]>();
   for (const echo of [...outlines.flatMap(inMessages).filter(({ name }) => !isExpected(name)), ...inLinks])
-    echoes.get(echo.name)?.push(echo) ?? echoes.set(echo.name, [echo]);
+    addTo(echoes, echo.name, echo);
   return echoes;
 }

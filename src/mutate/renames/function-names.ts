@@ -1,3 +1,4 @@
+import { addTo } from "../../platform/groups.ts";
 import { attributeAt } from "../../rust/attributes.ts";
 import { type Item, itemsOf } from "../../rust/items.ts";
 import { callsUnknownMacro } from "../../rust/known-macros.ts";
@@ -70,8 +71,7 @@ export class FunctionNames {
         const name = unraw(item.name);
         if (item.kind === "fn") byKeyword.set(item.keyword.start, item);
         if (item.kind === "fn" && item.parent?.trait === undefined) this.#names.add(name);
-        if (item.kind !== "fn" && item.kind !== "impl")
-          this.others.get(name)?.push({ source, item }) ?? this.others.set(name, [{ source, item }]);
+        if (item.kind !== "fn" && item.kind !== "impl") addTo(this.others, name, { source, item });
       }
       this.#functions.set(source, byKeyword);
       this.#attributes.set(source, attributesByItem(source));

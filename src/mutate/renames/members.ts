@@ -1,3 +1,4 @@
+import { addTo } from "../../platform/groups.ts";
 import { onceEach } from "../../platform/remember.ts";
 import type { Declaration, Position } from "../../rust/names/outline.ts";
 import { ownerAt, ownerOf, traitsInView } from "../../rust/names/owners.ts";
@@ -68,8 +69,7 @@ export class Members {
         if (role.owner === MIXED) this.#mixed.add(occurrence.name);
         if (!role.defines || !role.declaration || role.defines === "generic") continue;
         const { name } = occurrence;
-        this.#declared.get(name)?.push({ occurrence, role }) ??
-          this.#declared.set(name, [{ occurrence, role }]);
+        addTo(this.#declared, name, { occurrence, role });
       }
     }
   }

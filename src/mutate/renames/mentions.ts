@@ -1,5 +1,6 @@
 import path from "node:path";
 import { textOf } from "../../platform/files.ts";
+import { addTo } from "../../platform/groups.ts";
 import { attributeAt } from "../../rust/attributes.ts";
 import { splitAtCommas } from "../../rust/cfg.ts";
 import { rustFiles } from "../../rust/crate.ts";
@@ -194,7 +195,7 @@ export class Mentions {
         const keywordAt = shape === "definition" ? tokens[at - 1]?.start : undefined;
         const unchecked = uncheckedAt(token);
         const mention = { ...setting, name, start, end, shape, qualifier, keywordAt, source, unchecked };
-        this.#byName.get(name)?.push(mention) ?? this.#byName.set(name, [mention]);
+        addTo(this.#byName, name, mention);
       }
     }
   }

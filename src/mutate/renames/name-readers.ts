@@ -1,3 +1,4 @@
+import { addTo } from "../../platform/groups.ts";
 import { onceEach } from "../../platform/remember.ts";
 import { liesIn } from "../../rust/active-code.ts";
 import { splitAtCommas } from "../../rust/cfg.ts";
@@ -78,7 +79,7 @@ const readIn = onceEach((outline: Outline): Span[] => {
   const members = new Map<Declaration | undefined, Declaration[]>();
   for (const member of outline.declarations) {
     const owner = member.owner?.kind === "variant" ? member.owner.owner : member.owner;
-    members.get(owner)?.push(member) ?? members.set(owner, [member]);
+    addTo(members, owner, member);
   }
   const read = outline.special.flatMap((group): Span[] => {
     if (group.kind !== "attribute" || outline.text(group.open - 1) === "!") return [];

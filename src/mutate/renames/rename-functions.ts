@@ -1,3 +1,4 @@
+import { addTo } from "../../platform/groups.ts";
 import { onceEach } from "../../platform/remember.ts";
 import { inactiveSpans, liesIn } from "../../rust/active-code.ts";
 import { insert, respell } from "../../rust/edits.ts";
@@ -126,8 +127,7 @@ function docLinks(context: MutationContext, crate: FunctionNames): Map<string, (
   for (const { path: file, tokens } of context.sources) {
     for (const { name, qualifier = "Self", start, end } of tokens.filter(isDocComment).flatMap(linksIn)) {
       const isOurs = /^(Self|self|super|crate)$/.test(qualifier) || crate.others.has(qualifier);
-      if (isOurs && !crate.others.has(name))
-        links.get(name)?.push({ file, start, end }) ?? links.set(name, [{ file, start, end }]);
+      if (isOurs && !crate.others.has(name)) addTo(links, name, { file, start, end });
     }
   }
   return links;

@@ -1,3 +1,4 @@
+import { addTo } from "../../platform/groups.ts";
 import { type Edit, insert, respell } from "../../rust/edits.ts";
 import type { Members } from "./members.ts";
 import type { Occurrence } from "./occurrences.ts";
@@ -15,7 +16,7 @@ export interface Namesakes {
 
 export function byName(occurrences: readonly Occurrence[]): Map<string, Occurrence[]> {
   const found = new Map<string, Occurrence[]>();
-  for (const one of occurrences) found.get(one.name)?.push(one) ?? found.set(one.name, [one]);
+  for (const one of occurrences) addTo(found, one.name, one);
   return found;
 }
 

@@ -1,6 +1,7 @@
+import { groupBy } from "../../platform/groups.ts";
 import { MIN_CRATES } from "../../score/intervals.ts";
 import type { Difference } from "../../score/paired.ts";
-import { FIGURES, type Figure, groupRows } from "../../score/totals.ts";
+import { FIGURES, type Figure } from "../../score/totals.ts";
 import type { Comparison, Contrast } from "../compare.ts";
 import { counted, describeSetting } from "../groups.ts";
 import { FIGURE_NAMES } from "../summary.ts";
@@ -106,7 +107,7 @@ function changeTables(comparison: Comparison): Table[] {
 
 export function comparisonTables(comparison: Comparison): Table[] {
   const pairs = [
-    ...groupRows(comparison.comparisons, ({ first, second }) => [`${first.name}\n${second.name}`]).values(),
+    ...groupBy(comparison.comparisons, ({ first, second }) => [`${first.name}\n${second.name}`]).values(),
   ];
   const differences = pairs.map((contrasts) => differenceTable(comparison, contrasts));
   const noted = differences.map((table, at) =>

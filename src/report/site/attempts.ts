@@ -6,8 +6,8 @@ import { hasSource } from "../../dataset/sourceless.ts";
 import { sha256 } from "../../platform/digest.ts";
 import { InputError } from "../../platform/errors.ts";
 import { type Files, sortedEntries } from "../../platform/files.ts";
+import { groupBy } from "../../platform/groups.ts";
 import { type AttemptKey, RunStore } from "../../run/store.ts";
-import { groupRows } from "../../score/totals.ts";
 import { type AttemptRow, type Entry, type StudyRun, slotsOf } from "../entries.ts";
 import { findingsOf } from "../scan/scanner.ts";
 import { readVerdict, storedQuestions } from "../scan/verdicts.ts";
@@ -28,7 +28,7 @@ export function withinRun({ name, folder }: StudyRun, message: string): string {
 }
 
 function sourceFiles(sample: Sample, files: Files): SourceFile[] {
-  const labels = groupRows([...sample.lines, ...sample.functions], ({ file }) => [file]);
+  const labels = groupBy([...sample.lines, ...sample.functions], ({ file }) => [file]);
   return sortedEntries(files).map(([file, content]) => ({
     path: file,
     labels: labels.get(file)?.map(({ id }) => id) ?? [],
@@ -58,10 +58,10 @@ export class AttemptWriter {
   async writeRun(run: StudyRun, entries: readonly Entry[]): Promise<void> {
     const store = new RunStore(run.folder);
     const questions = storedQuestions(store);
-    for (const [split, own] of groupRows(entries, ({ split }) => [split])) {
+    for (const [split, own] of groupBy(entries, ({ split }) => [split])) {
       const dataset = store.split(split);
       const made = own.flatMap((entry) => entry.rows.map((row) => ({ entry, row })));
-      const bySample = groupRows(made, ({ row }) => [row.sample]);
+      const bySample = groupBy(made, ({ row }) => [row.sample]);
       const inView = new Set(own.flatMap(slotsOf).map(({ sample }) => sample));
       for (const [position, sample] of dataset.samples.entries()) {
         if (!inView.has(sample.id)) continue;

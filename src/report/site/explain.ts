@@ -3,10 +3,11 @@ import { itemTable } from "../../dataset/item-table.ts";
 import { anchorLabels, labelledTexts } from "../../dataset/labels.ts";
 import type { Protocol, Sample } from "../../dataset/sample.ts";
 import type { Files } from "../../platform/files.ts";
+import { groupBy } from "../../platform/groups.ts";
 import { itemFinder } from "../../rust/item-names.ts";
 import { marksOf } from "../../score/judge.ts";
 import type { Mark } from "../../score/marks.ts";
-import { groupRows, type Task } from "../../score/totals.ts";
+import type { Task } from "../../score/totals.ts";
 import type { MarkGroup, Scoring } from "./data.ts";
 
 /** Gives the judge's marks for an answer on one sample, with where in the source each lies. */
@@ -38,7 +39,7 @@ export function explainer(
   };
 
   const grouped = (task: Task, marks: readonly Mark[]) =>
-    [...groupRows(marks, ({ reason, file, label }) => [`${reason}\n${label}\n${file}`]).values()].map(
+    [...groupBy(marks, ({ reason, file, label }) => [`${reason}\n${label}\n${file}`]).values()].map(
       (same): MarkGroup => {
         const { reason, file } = same[0] as Mark;
         const label = labelOf(task, same[0] as Mark);

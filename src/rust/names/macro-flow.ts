@@ -1,3 +1,4 @@
+import { addTo } from "../../platform/groups.ts";
 import { onceEach } from "../../platform/remember.ts";
 import { firstWhere } from "../lines.ts";
 import type { Group } from "./groups.ts";
@@ -39,8 +40,7 @@ export class MacroFlow {
         const { kind, name = "" } = group;
         if (kind === "rules")
           this.rules.set(name, [...(this.rules.get(name) ?? []), ...rulesIn(outline, group)]);
-        if (kind === "call")
-          this.calls.get(name)?.push({ outline, group }) ?? this.calls.set(name, [{ outline, group }]);
+        if (kind === "call") addTo(this.calls, name, { outline, group });
       }
     }
   }

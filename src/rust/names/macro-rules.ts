@@ -1,3 +1,4 @@
+import { addTo } from "../../platform/groups.ts";
 import { opensGroup } from "../tokens.ts";
 import { type Group, repeatsAt } from "./groups.ts";
 import type { Outline, Position } from "./outline.ts";
@@ -35,7 +36,7 @@ export function rulesIn(outline: Outline, definition: Group): Rule[] {
     const uses = new Map<string, Position[]>();
     for (let at = expansion.open; at < expansion.close; at++) {
       const text = outline.text(at);
-      if (text.startsWith("$")) uses.get(text)?.push({ outline, at }) ?? uses.set(text, [{ outline, at }]);
+      if (text.startsWith("$")) addTo(uses, text, { outline, at });
     }
     const [variables, literals]: [Variable[], string[]] = [[], []];
     const read = (open: number, isRepeated: boolean): Element[] => {

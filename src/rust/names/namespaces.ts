@@ -1,3 +1,4 @@
+import { addTo } from "../../platform/groups.ts";
 import { onceEach } from "../../platform/remember.ts";
 import { firstWhere } from "../lines.ts";
 import type { SourceFile } from "../modules.ts";
@@ -27,7 +28,7 @@ export class Namespace {
 
   bind(name: string, binding: Binding): void {
     if (binding.declaration.kind === "glob") this.globs.push(binding);
-    else this.bindings.get(name)?.push(binding) ?? this.bindings.set(name, [binding]);
+    else addTo(this.bindings, name, binding);
   }
 }
 
@@ -72,7 +73,7 @@ export class Namespaces {
     });
     if (role !== "module") this.#included.add(outline);
     const key = `${from.file}:${from.offset}`;
-    this.#loaded.set(key, [...(this.#loaded.get(key) ?? []), outline]);
+    addTo(this.#loaded, key, outline);
   }
 
   /** Makes room for a declaration, before any namespace is asked for by position. */
