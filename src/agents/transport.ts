@@ -8,9 +8,10 @@ import {
 import { z } from "zod";
 import { codeOf, InputError, messageOf } from "../platform/errors.ts";
 import { type ErrorResponse, failureOf, RequestFailure } from "./failures.ts";
+import { SHORTEST_KEY, withoutKey } from "./keys.ts";
 
-/** A shorter key is a placeholder such as `test`, and hiding that would rewrite the model's commands. */
-const SHORTEST_KEY = { inReplies: 12, inErrors: 4 };
+/** An error holds no command of the model's, so hiding even a short key there breaks nothing. */
+const SHORTEST_KEY_IN_ERRORS = 4;
 
 const DROPPED = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET", "UND_ERR_RES_CONTENT_LENGTH_MISMATCH"];
 
@@ -38,10 +39,9 @@ export function parsed(text: string): unknown {
 }
 
 /** JSON is written anew first, since a server may escape any character of the key. */
-function withoutKey(text: string, key: string | undefined, shortest: number): string {
+function masked(text: string, key: string | undefined, shortest = SHORTEST_KEY): string {
   if (key === undefined || key.length < shortest) return text;
-  const forms = [key, JSON.stringify(key).slice(1, -1), encodeURIComponent(key)];
-  return forms.reduce((rest, form) => rest.replaceAll(form, "[key]"), JSON.stringify(parsed(text)) ?? text);
+  return withoutKey(JSON.stringify(parsed(text)) ?? text, key);
 }
 
 /** It obeys HTTPS_PROXY, HTTP_PROXY and NO_PROXY. */
@@ -84,7 +84,7 @@ export class Transport {
   }
 
   mask(text: string): string {
-    return withoutKey(text, this.#key, SHORTEST_KEY.inReplies);
+    return masked(text, this.#key);
   }
 
   /** The whole body of a response that succeeded. */
@@ -105,7 +105,7 @@ export class Transport {
   }
 
   #failureOf(status: number, headers: ErrorResponse["headers"], text: string): RequestFailure {
-    const body = withoutKey(text, this.#key, SHORTEST_KEY.inErrors);
+    const body = masked(text, this.#key, SHORTEST_KEY_IN_ERRORS);
     return failureOf({ status, headers, body }, parsed(body));
   }
 

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import path from "node:path";
+import { withoutKeys } from "../agents/keys.ts";
 import { shownUnder } from "../dataset/conceal.ts";
 import { fillFolder, loadEach, openFolder } from "../dataset/folder.ts";
 import { digestOfDataset } from "../dataset/open.ts";
@@ -9,7 +10,6 @@ import { choose } from "../platform/choices.ts";
 import { InputError } from "../platform/errors.ts";
 import { createFolder, isVacant } from "../platform/files.ts";
 import { version } from "../platform/version.ts";
-import { withoutKeys } from "./keys.ts";
 import { differences, type Settings, seedOf } from "./settings.ts";
 import { RUN_FILE, RUN_FORMAT, type RunHeader, RunStore, splitFolder, writeDocument } from "./store.ts";
 

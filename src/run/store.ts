@@ -4,6 +4,7 @@ import { mkdir, rename } from "node:fs/promises";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { withoutKeys } from "../agents/keys.ts";
 import { timedStepSchema } from "../agents/trajectory.ts";
 import { openFolder } from "../dataset/folder.ts";
 import type { Dataset } from "../dataset/sample.ts";
@@ -11,7 +12,6 @@ import { formatJson, formatVersion, readJsonAs } from "../platform/documents.ts"
 import { InputError } from "../platform/errors.ts";
 import type { Crate } from "../rust/crate.ts";
 import { resultSchema, type Tried } from "./attempt.ts";
-import { withoutKeys } from "./keys.ts";
 import { type Entrant, entrantSchema, nameOf, settingsSchema, slugOf } from "./settings.ts";
 
 export const RUN_FILE = "run.json";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { ChainableCommander } from "ioredis";
+import { withoutKeys } from "../../agents/keys.ts";
 import type { Spending } from "../../agents/trajectory.ts";
-import { withoutKeys } from "../keys.ts";
 import { randomId } from "./journal.ts";
 import {
   type Delivery,

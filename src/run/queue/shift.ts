@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Worker } from "bullmq";
+import { withoutKeys } from "../../agents/keys.ts";
 import { NO_SPENDING } from "../../agents/trajectory.ts";
 import { FailureError, messageOf } from "../../platform/errors.ts";
 import type { Oversight, Tried } from "../attempt.ts";
-import { withoutKeys } from "../keys.ts";
 import { GIVE_UP_AFTER } from "../schedule.ts";
 import { nameOf } from "../settings.ts";
 import { type Equipment, requireCompiler } from "./equipment.ts";
