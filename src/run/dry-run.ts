@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { findEndpoint } from "../agents/providers.ts";
+import { digestOfDataset } from "../dataset/open.ts";
 import { InputError, MizanError } from "../platform/errors.ts";
 import { toolchainFor } from "../rust/image-toolchain.ts";
 import { estimateAgent, estimateSingleShot, type Range, scaled, summed } from "./estimate.ts";
@@ -81,8 +83,13 @@ export async function dryRun(options: RunOptions): Promise<DryRun> {
   const folder = options.folder ?? defaultFolder(settings);
   requireSafeMounts(settings.mounts, { dataset: settings.dataset, run: folder });
   const store = existsSync(path.join(folder, RUN_FILE)) ? new RunStore(folder) : undefined;
-  if (store) requireSameSettings(store, { ...store.header.settings, ...plan.settings });
-  else requireVacancy(folder);
+  if (store) {
+    const stored = store.header.settings;
+    // The digest takes a download of every release, so only another catalog is worth it.
+    const isSameCatalog = isDeepStrictEqual(stored.catalog, settings.catalog);
+    const dataset_digest = isSameCatalog ? stored.dataset_digest : await digestOfDataset(plan.dataset);
+    requireSameSettings(store, { ...stored, ...plan.settings, dataset_digest });
+  } else requireVacancy(folder);
 
   const assumptions = new Set<string>();
   const entrants: (Entrant & Outlay)[] = [];

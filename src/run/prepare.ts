@@ -9,8 +9,9 @@ import { defaultSeedOf, SPLITS, type Split } from "../mutate/split-names.ts";
 import { choose } from "../platform/choices.ts";
 import { InputError } from "../platform/errors.ts";
 import { createFolder, isVacant } from "../platform/files.ts";
+import { shellWord } from "../platform/shell-word.ts";
 import { version } from "../platform/version.ts";
-import { differences, type Settings, seedOf } from "./settings.ts";
+import { CATALOG_SETTING, differences, type Settings, seedOf } from "./settings.ts";
 import { RUN_FILE, RUN_FORMAT, type RunHeader, RunStore, splitFolder, writeDocument } from "./store.ts";
 
 /** Writes one mutated split, and gives the samples that it had to leave out. */
@@ -75,16 +76,31 @@ export async function requireUnchangedSplits(store: RunStore): Promise<void> {
   }
 }
 
-export function requireSameSettings({ folder, header }: RunStore, settings: Settings): void {
+/** The run's own copy of its samples is a dataset like any other, and has the digest that the run recorded. */
+function adviceOnCatalog({ folder, header: { settings } }: RunStore): string {
+  return settings.splits.includes("vanilla")
+    ? `To finish it on the catalog that it began with, give its own samples as the dataset: mizan run ${shellWord(splitFolder(folder, "vanilla"))} -o ${shellWord(folder)}, with the same flags but no --catalog.`
+    : "To finish it, give the catalog that it began with as --catalog.";
+}
+
+export function requireSameSettings(store: RunStore, settings: Settings): void {
+  const { folder, header } = store;
+  // A later catalog in which the selected samples are as they were holds the same run.
+  const catalog =
+    settings.dataset_digest === header.settings.dataset_digest ? header.settings.catalog : settings.catalog;
   const changed = differences(header.settings, {
     ...settings,
+    catalog,
     fresh_seed: settings.fresh_seed ?? header.settings.fresh_seed,
     command: settings.command && withoutKeys(settings.command),
     prompt: withoutKeys(settings.prompt),
   });
   if (changed.length === 0) return;
+  const advice = changed.some((line) => line.startsWith(`${CATALOG_SETTING}:`))
+    ? `${adviceOnCatalog(store)}\nFor a new run,`
+    : "Repeat its settings to resume it, or";
   throw new InputError(
-    `${folder} holds a run with other settings:\n${changed.map((line) => `  ${line}\n`).join("")}Repeat its settings to resume it, or choose another folder with -o.`,
+    `${folder} holds a run with other settings:\n${changed.map((line) => `  ${line}\n`).join("")}${advice} choose another folder with -o.`,
   );
 }
 

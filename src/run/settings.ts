@@ -112,6 +112,8 @@ function byFlag(settings: Settings): Record<string, string | number | boolean | 
   };
 }
 
+export const CATALOG_SETTING = "the catalog";
+
 /** A change in one of these is refused by name, where a new folder would quietly pay again. */
 function byContent(settings: Settings): Record<string, string | null> {
   const rates = (price: Price | null) =>
@@ -125,7 +127,7 @@ function byContent(settings: Settings): Record<string, string | null> {
   const frozen = filters.suite && catalog?.suites[filters.suite];
   return {
     ...(catalog && {
-      "the catalog": nameOfEdition({
+      [CATALOG_SETTING]: nameOfEdition({
         ...catalog,
         ...(frozen && { ...frozen, name: `${filters.suite} suite` }),
       }),

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { readAbout } from "../../src/catalog/about.ts";
@@ -7,12 +7,16 @@ import { openSelection } from "../../src/catalog/source.ts";
 import { editionOf } from "../../src/dataset/edition.ts";
 import { openDataset } from "../../src/dataset/open.ts";
 import { checkout, run } from "../../src/index.ts";
+import { dryRun } from "../../src/run/dry-run.ts";
 import { planOf } from "../../src/run/plan.ts";
 import { differences } from "../../src/run/settings.ts";
-import { catalogOf } from "../support/catalog.ts";
+import { catalogOf, edit } from "../support/catalog.ts";
 import { scratch } from "../support/scratch.ts";
 
-const SMALL = "RUSTSEC-2025-0019";
+const [SMALL, ANOTHER] = ["RUSTSEC-2025-0019", "RUSTSEC-2021-0017"];
+
+const recordedIn = (folder) =>
+  JSON.parse(readFileSync(path.join(folder, "run.json"), "utf8")).settings.catalog;
 
 test("the paper suite is frozen: a change to its samples or labels needs a new version", async () => {
   const frozen = {
@@ -41,18 +45,45 @@ test("a label that moves changes the digest", () => {
   expect(after.suites.paper.digest).not.toBe(before.suites.paper.digest);
 });
 
-test("a run and a checkout record the catalog, and the run does not resume on another", async () => {
+test("a run and a checkout record the catalog", async () => {
   const [catalog, folder, copy] = [catalogOf(SMALL), scratch(), scratch()];
-  const options = { catalog, folder, agents: ["always-vulnerable"], filters: { levels: ["crate"] } };
   const edition = editionOf(openCatalog(catalog));
-  await run(options);
+  await run({ catalog, folder, agents: ["always-vulnerable"], filters: { levels: ["crate"] } });
   await checkout({ catalog, folder: copy });
-  expect(JSON.parse(readFileSync(path.join(folder, "run.json"), "utf8")).settings.catalog).toEqual(edition);
+  expect(recordedIn(folder)).toEqual(edition);
   expect(editionOf(await openDataset(copy))).toEqual(edition);
+});
 
-  const about = path.join(catalog, "catalog.toml");
-  writeFileSync(about, readFileSync(about, "utf8").replace(/version = ".*"/, 'version = "99.0.0"'));
-  await expect(run(options)).rejects.toThrow(/the catalog: was mizan catalog .*, now mizan catalog 99.0.0/);
+/** A run that lacks an attempt, and its catalog's next version, which has one more case. */
+async function runBeforeGrowth(filters) {
+  const [earlier, later, folder] = [catalogOf(SMALL), catalogOf(SMALL, ANOTHER), scratch()];
+  edit(path.join(later, "catalog.toml"), [/version = ".*"/, 'version = "99.0.0"']);
+  const options = { folder, agents: ["always-vulnerable"], filters };
+  await run({ ...options, catalog: earlier });
+  const attempts = path.join(folder, "attempts");
+  const [attempt] = readdirSync(attempts, { recursive: true }).filter((file) => file.endsWith(".json"));
+  rmSync(path.join(attempts, attempt));
+  return { options, later, edition: editionOf(openCatalog(earlier)) };
+}
+
+test("a run resumes on a later catalog in which its samples are as they were", async () => {
+  const [{ id }] = openCatalog(catalogOf(SMALL)).cases.values();
+  const { options, later, edition } = await runBeforeGrowth({ cases: [id] });
+  expect((await dryRun({ ...options, catalog: later })).entrants).toMatchObject([{ attempts: 4, done: 3 }]);
+  expect(await run({ ...options, catalog: later })).toMatchObject({ complete: true });
+  expect(recordedIn(options.folder)).toEqual(edition);
+});
+
+test("a run whose selection has grown is refused, and can be finished on its own samples", async () => {
+  const { options, later, edition } = await runBeforeGrowth({});
+  const dataset = path.join(options.folder, "splits", "vanilla");
+  for (const start of [dryRun, run]) {
+    const { message } = await start({ ...options, catalog: later }).catch((error) => error);
+    expect(message).toMatch(/the catalog: was mizan catalog .*, now mizan catalog 99.0.0/);
+    expect(message).toContain(dataset);
+  }
+  expect(await run({ ...options, dataset })).toMatchObject({ complete: true });
+  expect(recordedIn(options.folder)).toEqual(edition);
 });
 
 test("a run of the paper suite is the same run in a catalog that has grown", async () => {
