@@ -3,7 +3,7 @@ import { LEVELS, type Level } from "../dataset/sample.ts";
 import { unknownName } from "../platform/choices.ts";
 import { readAbout } from "./about.ts";
 import { datasetOf, type Entry, readEntries } from "./catalog.ts";
-import { advisoriesOf, type RecipeCase } from "./recipe.ts";
+import { advisoriesOf, idOfBug, type RecipeCase } from "./recipe.ts";
 import { readWitnesses, witnessOf } from "./witness.ts";
 
 export interface CaseSummary {
@@ -123,12 +123,16 @@ export function describe(typed: string, catalog?: string) {
       labels: labelsOf(one.id),
     })),
     dismissed: recipe.dismissed,
-    other_bugs: recipe.other_bugs.map(({ vulnerable_lines, patched_lines, ...bug }) => ({
-      ...bug,
-      in_vulnerable: vulnerable_lines.length > 0,
-      in_patched: patched_lines.length > 0,
-      labels: labelsOf(bug.advisory),
-    })),
+    other_bugs: recipe.other_bugs.map((bug) => {
+      const { vulnerable_lines, patched_lines, ...facts } = bug;
+      return {
+        id: idOfBug(bug),
+        ...facts,
+        in_vulnerable: vulnerable_lines.length > 0,
+        in_patched: patched_lines.length > 0,
+        labels: labelsOf(idOfBug(bug)),
+      };
+    }),
   };
 }
 export type Description = ReturnType<typeof describe>;

@@ -42,7 +42,7 @@ const lockSchema = z.object({
   /** Cargo's name for the registry that has the releases. */
   source: z.string(),
   samples: z.array(lockedSampleSchema),
-  /** Patched samples that would still hold these advisories or cases. */
+  /** Patched samples that would still hold these bugs or cases. */
   left_out: z.array(z.object({ ...identity, holds: z.array(z.string()) })),
 });
 export type Lock = z.infer<typeof lockSchema>;

@@ -84,10 +84,15 @@ const caseSchema = z.strictObject({
 });
 export type RecipeCase = z.infer<typeof caseSchema>;
 
-/** Another advisory whose range covers one of the releases. It labels samples, but is not a case. */
+/** Another bug that is known in one of the releases. It labels samples, but is not a case. */
 const otherBugSchema = z
   .strictObject({
-    advisory: advisoryId,
+    advisory: advisoryId.optional(),
+    /** For a bug that no advisory names. It can be mistaken for neither an advisory nor a case. */
+    name: z
+      .string()
+      .regex(/^(?!vuln-)[a-z][a-z\d-]*$/, "expected a name in lower case, such as retain-panic")
+      .optional(),
     cwes,
     source: z.enum(LABEL_SOURCES),
     reason: sentence,
@@ -98,7 +103,16 @@ const otherBugSchema = z
   })
   .refine((bug) => (bug.vulnerable_lines.length + bug.patched_lines.length === 0) === !!bug.in_dependency, {
     error: "give either the bug's lines or in_dependency",
+  })
+  .refine((bug) => !bug.advisory !== !bug.name, {
+    error: "give either the bug's advisory or, if it has none, a name",
   });
+type OtherBug = z.infer<typeof otherBugSchema>;
+
+/** What labels, locks and witnesses call it. */
+export function idOfBug({ advisory, name }: OtherBug): string {
+  return advisory ?? name ?? "";
+}
 
 /** Why an advisory's range covers a release, and yet its bug labels nothing there. */
 const dismissalSchema = z.strictObject({
@@ -157,7 +171,7 @@ export function hashOfLine(text: string): string {
   return sha256(code.join(" ")).slice(0, 12);
 }
 
-/** A case or another advisory, as one release holds it. */
+/** A case or another bug, as one release holds it. */
 export interface Bug {
   readonly id: string;
   readonly cwes: readonly string[];
@@ -168,7 +182,7 @@ export interface Bug {
 
 export function bugsIn(recipe: Recipe, side: Side): Bug[] {
   const others = recipe.other_bugs
-    .map((bug) => ({ ...bug, id: bug.advisory, lines: bug[`${side}_lines`], items: [] }))
+    .map((bug) => ({ ...bug, id: idOfBug(bug), lines: bug[`${side}_lines`], items: [] }))
     .filter(({ lines }) => lines.length > 0);
   return side === "vulnerable" ? [...recipe.cases, ...others] : others;
 }

@@ -63,13 +63,17 @@ function piecesOf({ source, edited }: Twin): Piece[] {
   return pieces;
 }
 
-/** Takes along the blank line that set a comment apart, or a double gap would show where it was. */
+/** Takes along the blank line that set it apart, or a double gap would show where it was. */
+export function withGap(source: string, { start, end }: Span): Span {
+  const followsGap = start === 0 || /[\n{]\n$/.test(source.slice(Math.max(0, start - 2), start));
+  return { start, end: followsGap && source[end - 1] === "\n" && source[end] === "\n" ? end + 1 : end };
+}
+
 function spansToDelete(source: string, pieces: readonly Piece[]): Span[] {
   const comments = pieces.filter(({ isComment }) => isComment).flatMap(({ tokens }) => tokens);
-  return mergeSpans(comments.map((comment) => withOwnLines(source, comment))).map(({ start, end }) => {
-    const followsGap = start === 0 || /[\n{]\n$/.test(source.slice(Math.max(0, start - 2), start));
-    return { start, end: followsGap && source[end - 1] === "\n" && source[end] === "\n" ? end + 1 : end };
-  });
+  return mergeSpans(comments.map((comment) => withOwnLines(source, comment))).map((span) =>
+    withGap(source, span),
+  );
 }
 
 /**

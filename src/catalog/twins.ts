@@ -1,16 +1,18 @@
 import { planConcealment } from "../dataset/conceal.ts";
 import { labelledTexts } from "../dataset/labels.ts";
+import { SUITES } from "../dataset/suites.ts";
 import { type Files, textOf } from "../platform/files.ts";
 import { type Edit, mergeSpans, remove, respell } from "../rust/edits.ts";
 import { withOwnLines } from "../rust/lines.ts";
 import type { Manifest } from "../rust/manifest.ts";
-import { codeTokens, groupEnds } from "../rust/tokens.ts";
+import { codeTokens, groupEnds, type Span } from "../rust/tokens.ts";
 import type { Change } from "./lock.ts";
 import type { Recipe, Side } from "./recipe.ts";
 import { confirmPlace } from "./recipe-labels.ts";
 import { editOf } from "./replay.ts";
 import { requirementsOf, sampleManifest } from "./sample-manifest.ts";
-import { unsharedComments } from "./twin-comments.ts";
+import { type Twin, unsharedComments } from "./twin-comments.ts";
+import { unsafeLints } from "./twin-lints.ts";
 
 /** How a release becomes a sample. */
 export interface TwinPlan {
@@ -67,25 +69,46 @@ function planAlone(recipe: Recipe, side: Side, release: Files): TwinPlan {
   return { side, release, manifest, files };
 }
 
+function twinOf({ files, release }: TwinPlan, file: string): Twin {
+  return {
+    source: (file in files && textOf(release, file)) || "",
+    edited: files[file]?.map(editOf) ?? [],
+  };
+}
+
+function deleting(plan: TwinPlan, spansIn: (file: string) => readonly Span[]): TwinPlan {
+  const files = Object.entries(plan.files).map(([file, changes]) => [
+    file,
+    changesOf([...changes.map(editOf), ...spansIn(file).map(remove)]),
+  ]);
+  return { ...plan, files: Object.fromEntries(files) };
+}
+
 /** Drops each comment that only one of two twins would have. */
 export function withSharedComments(plans: readonly TwinPlan[]): TwinPlan[] {
   const [one, other] = plans;
   if (!one || !other) return [...plans];
-  const twinOf = ({ files, release }: TwinPlan, file: string) => ({
-    source: (file in files && textOf(release, file)) || "",
-    edited: files[file]?.map(editOf) ?? [],
-  });
   const code = Object.keys({ ...one.files, ...other.files }).filter((file) => file.endsWith(".rs"));
   const unshared = new Map(
     code.map((file) => [file, unsharedComments(twinOf(one, file), twinOf(other, file))]),
   );
-  return plans.map((plan, at) => {
-    const files = Object.entries(plan.files).map(([file, changes]) => [
-      file,
-      changesOf([...changes.map(editOf), ...(unshared.get(file)?.[at] ?? []).map(remove)]),
-    ]);
-    return { ...plan, files: Object.fromEntries(files) };
-  });
+  return plans.map((plan, at) => deleting(plan, (file) => unshared.get(file)?.[at] ?? []));
+}
+
+/**
+ * A `forbid(unsafe_code)` that came with the fix gives the verdict away. Where twins differ in that lint
+ * it goes from both altogether, since a shared `deny` would not build without one twin's `allow`.
+ */
+function withSharedLints(plans: readonly TwinPlan[]): TwinPlan[] {
+  const lintsIn = (plan: TwinPlan, file: string) =>
+    file.endsWith(".rs") ? unsafeLints(twinOf(plan, file)) : [];
+  const summaryOf = (plan: TwinPlan) =>
+    Object.keys(plan.files)
+      .flatMap((file) => lintsIn(plan, file).map(({ key }) => `${file} ${key}`))
+      .sort()
+      .join("\n");
+  if (new Set(plans.map(summaryOf)).size === 1) return [...plans];
+  return plans.map((plan) => deleting(plan, (file) => lintsIn(plan, file).flatMap(({ spans }) => spans)));
 }
 
 /** Conceals both releases, and takes away the differences between them that are not changes to the code. */
@@ -94,7 +117,10 @@ export function planTwins(recipe: Recipe, vulnerable: Files, patched?: Files): T
   const after = patched && planAlone(recipe, "patched", patched);
   // The later release's requirements hold for both, unless the recipe says otherwise.
   const shared = { ...(after && requirementsOf(after.manifest)), ...recipe.patched?.dependencies };
-  return withSharedComments([before, after ?? []].flat()).map((plan) => {
+  const plans = [before, after ?? []].flat();
+  // The paper's suite is frozen with the lints that its releases have.
+  const isFrozen = recipe.cases.some(({ id }) => SUITES.paper.includes(id));
+  return withSharedComments(isFrozen ? plans : withSharedLints(plans)).map((plan) => {
     const requirements = { ...shared, ...recipe[plan.side]?.dependencies };
     return {
       ...plan,

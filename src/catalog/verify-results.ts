@@ -5,7 +5,7 @@ import { InputError } from "../platform/errors.ts";
 import type { Backend } from "../sandbox/sandbox.ts";
 import type { Entry } from "./entries.ts";
 import type { Finding } from "./one-answer.ts";
-import { caseIdsOf, type Side } from "./recipe.ts";
+import { caseIdsOf, idOfBug, type Side } from "./recipe.ts";
 import { CHECKS, type Check } from "./verify-sample.ts";
 import { type Oracle, readWitnesses, WITNESSES_FILE } from "./witness.ts";
 
@@ -70,7 +70,11 @@ export function evidenceOf({
 }: Pick<Entry, "folder" | "recipe">): Pick<CaseResult, "id" | "witness" | "reason">[] {
   const { witnesses, reasons } = readWitnesses(folder);
   const [file, ids] = [path.join(folder, WITNESSES_FILE), caseIdsOf(recipe)];
-  const known = [...ids, ...[...recipe.other_bugs, ...recipe.dismissed].map(({ advisory }) => advisory)];
+  const known = [
+    ...ids,
+    ...recipe.other_bugs.map(idOfBug),
+    ...recipe.dismissed.map(({ advisory }) => advisory),
+  ];
   const stranger = [...witnesses.map(({ id }) => id), ...reasons.keys()].find((id) => !known.includes(id));
   if (stranger) throw new InputError(`${file}: the recipe has no ${stranger}. It has ${known.join(", ")}.`);
   return ids.map((id) => {

@@ -73,7 +73,10 @@ function formatDescription(found: Description): string {
       `  Witness: ${[`${one.witness ?? "none"}.`, one.witness_note ?? []].flat().join(" ")}`,
     ]),
     ...found.other_bugs.flatMap((bug) =>
-      formatBug([`Another known bug, ${whereIs(bug)}:`, bug.advisory, ...bug.cwes], bug),
+      formatBug(
+        [`Another known bug, ${whereIs(bug)}:`, bug.advisory ?? `${bug.id} (no advisory)`, ...bug.cwes],
+        bug,
+      ),
     ),
     ...found.dismissed.flatMap(({ advisory, because, reason }) =>
       formatBug([`Dismissed, ${because}:`, advisory], { reason, labels: [] }),

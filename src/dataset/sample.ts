@@ -15,7 +15,7 @@ interface Label {
   readonly file: string;
   /** Absent in a dataset that has only the reference's fields; `anchorLabels` finds them. */
   readonly spans?: readonly LineSpan[];
-  /** The cases or advisories that the label belongs to. */
+  /** The cases or other bugs that the label belongs to. */
   readonly cases?: readonly string[];
   /** Who made it: "rustmizan-authors", "derived-from-fix", "derived-from-line" or "model-labelled". */
   readonly source?: string;

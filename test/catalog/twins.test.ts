@@ -8,19 +8,20 @@ import { tree } from "../support/scratch.ts";
 
 const manifest = (version, rest = "") => `[package]\nname = "my-crate"\nversion = "${version}"\n${rest}`;
 
-function plan(before, after, build = {}) {
+function plan(before, after, build = {}, id = "vuln-9001") {
   const release = { dependencies: {}, removed_lines: [] };
   const recipe = {
     vulnerable: release,
     patched: release,
+    cases: [{ id }],
     build: { features: [], default_features: true, allowed_lints: [], ...build },
   };
   const files = (version, texts) => tree({ "Cargo.toml": manifest(version), "src/lib.rs": "", ...texts });
   return planTwins(recipe, files("1.0.0", before), files("1.0.1", after));
 }
 
-function sources(before, after) {
-  return plan({ "src/lib.rs": before }, { "src/lib.rs": after }).map(({ files, release }) =>
+function sources(before, after, id) {
+  return plan({ "src/lib.rs": before }, { "src/lib.rs": after }, {}, id).map(({ files, release }) =>
     textOf(replay({ files, manifest: [] }, release, Buffer.alloc(0)).files, "src/lib.rs"),
   );
 }
@@ -64,6 +65,34 @@ test("missing_docs is allowed, so that dropped docs neither fail the build nor s
 test("warnings are not denied, so that a newer compiler still builds the sample", () => {
   const source = (level) => `#![${level}(warnings)]\n#![cfg_attr(test, deny(warnings))]\npub fn f() {}\n`;
   expect(sources(source("deny"), source("forbid"))).toEqual(Array(2).fill(source("allow")));
+});
+
+test.each([
+  ["", "#![forbid(unsafe_code)]\n"],
+  ["", '#![cfg_attr(not(feature = "fast"), forbid(unsafe_code, reason = "Gone."))]\n'],
+  ["#![deny(unused)]\n", "#![deny(unsafe_code, unused)]\n"],
+  ["#![deny(unused)]\n", "#![deny(unused, unsafe_code)]\n"],
+  ["#![warn(\n    a,\n    b,\n)]\n", "#![warn(\n    a,\n    unsafe_code,\n    b,\n)]\n"],
+  ["#![cfg_attr(x, no_std)]\n", "#![cfg_attr(x, no_std, deny(unsafe_code))]\n"],
+  ["#![allow(missing_docs)]\n", "#![forbid(missing_docs, unsafe_code)]\n"],
+  ["#![no_std]\n\n", "#![no_std]\n\n// None is left.\n#![forbid(unsafe_code)]\n\n"],
+  ["#![no_std]\n\n", "#![no_std]\n\n#![forbid(unsafe_code)]\n\n"],
+])("a lint on unsafe code that one twin has leaves no trace: %j, %j", (before, after) => {
+  const [plain, linted] = [before, after].map((head) => `${head}fn f() {}\n`);
+  expect(sources(plain, linted)).toEqual([plain, plain]);
+  expect(sources(linted, plain)).toEqual([plain, plain]);
+});
+
+test("a shared denial of unsafe code goes with an exception that moved, so that both still build", () => {
+  const [deny, allow] = ["#![deny(unsafe_code)]\n", "#[allow(unsafe_code)]\n"];
+  const [f, g] = ["fn f() {}\n", "fn unsafe_code() {}\n"];
+  expect(sources(deny + allow + f + g, deny + f + allow + g)).toEqual([f + g, f + g]);
+  expect(sources(deny + allow + f, deny + allow + f + g)).toEqual([deny + allow + f, deny + allow + f + g]);
+});
+
+test("the paper's frozen samples keep a lint that one twin has", () => {
+  const twins = ["fn f() {}\n", "#![deny(unsafe_code)]\nfn f() {}\n"];
+  expect(sources(...twins, "vuln-0002")).toEqual(twins);
 });
 
 test("manifests that differ only in spelling, age and what is off come out the same", () => {

@@ -14,7 +14,7 @@ function fromRecipe({ advisory, crate, cases, other_bugs, vulnerable, patched }:
   const releases = [vulnerable, patched ?? []].flat();
   return {
     cve: cases.flatMap(({ cves }) => cves),
-    advisory: [advisory, ...other_bugs.map((bug) => bug.advisory)],
+    advisory: [advisory, ...other_bugs.flatMap((bug) => bug.advisory ?? [])],
     crate: [crate, ...releases.flatMap((release) => release.crate ?? [])],
     version: releases.map(({ version }) => version),
   };
