@@ -22,3 +22,14 @@ pub fn local_owner(owner: TLCellOwner<Marker>) -> TLCellOwner<Other> {
 pub fn local_cell(cell: TLCell<Marker, u8>) -> TLCell<Other, u8> {
     cell
 }
+
+// What a second owner of one marker allows, although `new` refuses to make one.
+pub fn borrow_twice(mut second: TCellOwner<Other>) {
+    let (mut first, cell) = (TCellOwner::new(), TCell::new(0));
+    std::mem::swap(first.rw(&cell), second.rw(&cell));
+}
+
+pub fn borrow_local_twice(mut second: TLCellOwner<Other>) {
+    let (mut first, cell) = (TLCellOwner::new(), TLCell::new(0));
+    std::mem::swap(first.rw(&cell), second.rw(&cell));
+}
