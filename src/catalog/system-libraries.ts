@@ -7,7 +7,7 @@ import { installCommand, type SystemPackage } from "../platform/system-packages.
 import { runOnce } from "../sandbox/backends.ts";
 import { BUILD_COMMAND } from "../sandbox/engine.ts";
 
-export const LIBRARY_IDS = ["c-compiler", "libclang", "sqlite", "openssl", "zlib"] as const;
+export const LIBRARY_IDS = ["c-compiler", "c++-compiler", "libclang", "sqlite", "openssl", "zlib"] as const;
 export type LibraryId = (typeof LIBRARY_IDS)[number];
 
 export interface SystemLibrary {
@@ -27,10 +27,11 @@ async function succeeds(program: string, args: readonly string[], input = ""): P
   return !(await execa(program, args, { input, stdout: "ignore", stderr: "ignore", reject: false })).failed;
 }
 
-function header(name: string): Pick<SystemLibrary, "isPresent" | "probe"> {
+function header(name: string, language: "c" | "c++" = "c"): Pick<SystemLibrary, "isPresent" | "probe"> {
+  const compiler = language === "c" ? "cc" : "c++";
   return {
-    isPresent: () => succeeds("cc", ["-E", "-x", "c", "-"], `#include <${name}>\n`),
-    probe: `cc -E -x c - <<< '#include <${name}>'`,
+    isPresent: () => succeeds(compiler, ["-E", "-x", language, "-"], `#include <${name}>\n`),
+    probe: `${compiler} -E -x ${language} - <<< '#include <${name}>'`,
   };
 }
 
@@ -56,6 +57,16 @@ export const SYSTEM_LIBRARIES: Readonly<Record<LibraryId, SystemLibrary>> = {
     name: "a C compiler",
     install: howToGet({ "apt-get": "build-essential", dnf: "gcc", pacman: "base-devel", apk: "build-base" }),
     ...header("stdlib.h"),
+  },
+  "c++-compiler": {
+    name: "a C++ compiler",
+    install: howToGet({
+      "apt-get": "build-essential",
+      dnf: "gcc-c++",
+      pacman: "base-devel",
+      apk: "build-base",
+    }),
+    ...header("string", "c++"),
   },
   libclang: {
     name: "libclang",

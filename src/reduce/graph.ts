@@ -4,6 +4,7 @@ import { itemsOf } from "../rust/items.ts";
 import { isImport, isItem, type Piece, plainName, wordsOf } from "../rust/pieces.ts";
 import { type Definition, definitionOf, probe, type Use } from "../rust/probe.ts";
 import { externsOf, type Unit } from "../rust/units.ts";
+import { forTheLinker } from "./linking.ts";
 import { macrosCalled, type Offer, offersOf, subjectOf } from "./offers.ts";
 import type { Outline } from "./outline.ts";
 
@@ -60,6 +61,7 @@ export class Graph {
       else addTo(this.#ofClients, file, use.definition.piece);
     }
     for (const piece of outline.pieces) this.#link(piece);
+    this.#always.push(...forTheLinker(outline));
   }
 
   /** `clients` are compiled after the crate's own targets, from files that `files` adds. */

@@ -29,6 +29,7 @@ it("finds what is here, whatever toolchain file lies in the current folder", asy
     rustc: { present: true, found: toolchain.version },
     bubblewrap: { present: true },
     "c-compiler": { present: true },
+    "c++-compiler": { present: true },
     cache: { found: process.env.MIZAN_CACHE },
   });
 });

@@ -7,11 +7,16 @@ import { scratch } from "../support/scratch.ts";
 
 /** Each `*_trap` compiles without the impl that it depends on, and then gives another value. */
 const LIBRARY = `\ufeff#![deny(warnings)]
+extern crate idle;
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::ops::{Deref, Index};
 
 mod unused;
+extern crate by_extern;
+use by_use as _;
+#[link(name = "m")]
+extern "C" {}
 
 thread_local!(static DROPS: Cell<u8> = const { Cell::new(0) });
 
@@ -55,15 +60,26 @@ pub fn built() -> u8 { MADE + helper::one() }
 #[cfg(not(built))]
 pub fn built() -> u8 { 0 }
 
+extern "C" { fn symbol_of_by_extern() -> u8; fn symbol_of_by_use() -> u8; }
+pub fn link_trap() -> u8 { unsafe { symbol_of_by_extern() + symbol_of_by_use() } }
+
 pub fn spare() -> HashMap<u8, u8> { unused::empty() }
 `;
 
 const packageNamed = (name) => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n`;
+const linked = (name) => ({
+  [`silent/${name}/Cargo.toml`]: packageNamed(name),
+  [`silent/${name}/src/lib.rs`]: `#[no_mangle]\npub extern "C" fn symbol_of_${name}() -> u8 { 3 }\n`,
+});
 const home = scratch({
+  ...linked("by_extern"),
+  ...linked("by_use"),
   "silent/Cargo.toml": `${packageNamed("silent")}default-run = "other"
 [dependencies]
 helper = { path = "../helper" }
 idle = { path = "idle" }
+by_extern = { path = "by_extern" }
+by_use = { path = "by_use" }
 [dev-dependencies]
 idle = { path = "idle" }
 [[bin]]
@@ -79,7 +95,7 @@ path = "src/other.rs"
   "silent/src/unused.rs": "pub fn empty<T: Default>() -> T { idle::nothing(); T::default() }\n",
   "silent/src/main.rs": `use silent::*;
 fn values() -> String {
-    format!("{:?}", (drop_trap(), override_trap(), deref_trap(), built()))
+    format!("{:?}", (drop_trap(), override_trap(), deref_trap(), built(), link_trap()))
 }
 fn main() { println!("{}", values()) }
 `,
@@ -105,13 +121,17 @@ test("the reduced program prints what the whole one does, from a folder of its o
     cwd: folder,
     env: { CARGO_TARGET_DIR: scratch() },
   });
-  expect(stdout).toBe("(111, 2, (99, 42, Some(5)), 4)");
+  expect(stdout).toBe("(111, 2, (99, 42, Some(5)), 4, 6)");
 });
 
 test("Send and Sync impls stay, though nothing needs them", () => {
   expect(textOf(files, "src/lib.rs")).toContain(
     "unsafe impl Send for Wrapper {}\nunsafe impl Sync for Wrapper {}\n",
   );
+});
+
+test("an empty block that names a library stays", () => {
+  expect(textOf(files, "src/lib.rs")).toContain('#[link(name = "m")]\nextern "C" {}\n');
 });
 
 test("unused items, impls, imports, modules, programs and dependencies go", () => {
@@ -123,6 +143,10 @@ test("unused items, impls, imports, modules, programs and dependencies go", () =
     "Cargo.toml",
     "LICENSE",
     "build.rs",
+    "by_extern/Cargo.toml",
+    "by_extern/src/lib.rs",
+    "by_use/Cargo.toml",
+    "by_use/src/lib.rs",
     "deps/helper/Cargo.toml",
     "deps/helper/src/lib.rs",
     "made.in",

@@ -1,7 +1,3 @@
-// The smaller samples no longer name the crate that links the C++ library.
-#[link(name = "stdc++")]
-extern "C" {}
-
 fn text() -> &'static str {
     panic!()
 }
