@@ -1,0 +1,35 @@
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { mutationHistory } from "../src/dataset/history.ts";
+import { openDataset } from "../src/dataset/open.ts";
+import { textOf } from "../src/platform/files.ts";
+import { mizan, mizanJson } from "./support/cli.ts";
+import { scratch } from "./support/scratch.ts";
+
+/** Written by the first release, in version 1 of each format. Never write these files again. */
+const cwd = scratch();
+cpSync(fileURLToPath(new URL("fixtures/released", import.meta.url)), cwd, { recursive: true });
+
+test("a released run has the scores that it had", async () => {
+  const stored = JSON.parse(readFileSync(path.join(cwd, "score.json"), "utf8"));
+  expect(await mizanJson(["score", "run"], { cwd })).toMatchObject(stored);
+});
+
+test("a released run's site has its trajectories", async () => {
+  expect(await mizan(["report", "run", "-o", "site"], { cwd })).toMatchObject({ exitCode: 0 });
+  const texts = readdirSync(path.join(cwd, "site"), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => readFileSync(path.join(parentPath, name), "utf8"));
+  expect(texts.some((text) => text.includes("cat src/lib.rs"))).toBe(true);
+});
+
+test.each(["dataset", "dataset.parquet"])("a released %s has its labels and its history", async (name) => {
+  const dataset = await openDataset(path.join(cwd, name));
+  expect(dataset.samples.map(({ vulnerable }) => vulnerable)).toEqual([true, false]);
+  const [sample] = dataset.samples;
+  const lines = textOf((await dataset.load(sample)).files, "src/lib.rs").split("\n");
+  expect(sample.lines.map(({ line }) => lines[line - 1])).toEqual([expect.stringContaining("get_unchecked")]);
+  expect(mutationHistory(dataset)).toMatchObject([{ protocol: "blind", seed: 42 }]);
+});
