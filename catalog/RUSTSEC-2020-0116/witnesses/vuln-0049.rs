@@ -5,10 +5,12 @@ type Element = std::rc::Rc<u8>;
 #[cfg(control)]
 type Element = u8;
 
-fn send<T: Send>() {}
-fn sync<T: Sync>() {}
+fn send<T: Send>(_: &T) {}
+fn sync<T: Sync>(_: &T) {}
 
-pub fn cross_threads() {
-    send::<FuturesUnordered<Element>>();
-    sync::<FuturesUnordered<Element>>();
+pub fn cross_threads(value: Element) {
+    let mut set = FuturesUnordered::new();
+    set.push(value);
+    send(&set);
+    sync(&set);
 }
