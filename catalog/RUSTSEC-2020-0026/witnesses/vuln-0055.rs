@@ -1,4 +1,0 @@
-fn main() {
-    // Not every bit pattern is a char.
-    sample::LinkedHashMap::new().insert('a', ());
-}
