@@ -23,7 +23,7 @@ test.each([
 
 test("a bug with no advisory keeps out just the patched samples that hold it", () => {
   const { cases, left_out, other_bugs } = describe("vuln-0047");
-  expect(cases[0]).toMatchObject({ levels: ["function", "crate"], patched_levels: ["function"] });
+  expect(cases[0]).toMatchObject({ levels: ["crate", "function"], patched_levels: ["function"] });
   expect(left_out).toMatchObject([{ id: "sample-10047-crate", holds: ["clone-from-race"] }]);
   expect(other_bugs).toMatchObject([{ id: "clone-from-race", in_vulnerable: false, labels: [] }]);
 });
