@@ -10,6 +10,8 @@ import { crateName, day } from "./recipe.ts";
 
 export const RUSTSEC_REPOSITORY = "https://github.com/rustsec/advisory-db";
 
+const ANY_ID = /\b(?:(?:RUSTSEC|CVE)-\d+-\d+|GHSA(?:-\w{4}){3})\b/i;
+
 /** Cargo's requirement in npm's spelling. A pre-release counts wherever its order puts it. */
 const range = z.string().transform((typed, context) => {
   const parts = typed.split(",").map((part) => part.trim().replace(/^\d/, "^$&"));
@@ -40,6 +42,7 @@ export interface Advisory {
   readonly crate: string;
   readonly date: string;
   readonly title: string;
+  readonly aliases: readonly string[];
   readonly cves: readonly string[];
   /** Paths such as `arr::Array::new`. */
   readonly functions: readonly string[];
@@ -60,6 +63,7 @@ function readAdvisory(file: string): Advisory {
     crate: advisory.package,
     date: advisory.date,
     title: /^#[^\S\n]+(.*\S)/m.exec(prose)?.[1] ?? "",
+    aliases: advisory.aliases,
     cves: advisory.aliases.filter((alias) => alias.startsWith("CVE-")),
     functions: Object.keys(affected.functions),
     reportsBug: advisory.withdrawn === undefined && (advisory.informational ?? "unsound") === "unsound",
@@ -68,7 +72,13 @@ function readAdvisory(file: string): Advisory {
   };
 }
 
+function chooseOneOf(typed: string, advisories: readonly Advisory[]): InputError {
+  const list = advisories.map(({ id, crate, title }) => `  ${id} (${crate}): ${title}`);
+  return new InputError([`Name the advisory that you mean by ${typed}:`, ...list].join("\n"));
+}
+
 export interface AdvisoryDatabase {
+  /** By its id, a CVE or GHSA alias, or an address that holds one of those. */
   find(id: string): Advisory;
   /** Those that report a bug in the crate. */
   about(crate: string): Advisory[];
@@ -85,20 +95,30 @@ export async function openAdvisories(source: string = RUSTSEC_REPOSITORY): Promi
     throw new InputError(`${source} is no checkout of the RustSec database: it has no advisory in crates/.`);
   // The registry takes a hyphen and an underscore, and capitals and small letters, as the same.
   const spelled = (name: string) => name.toLowerCase().replaceAll("_", "-");
+  const read = (some: typeof files) => some.map(({ file }) => readAdvisory(path.join(crates, file)));
+  const about = (crate: string) =>
+    read(files.filter(({ file }) => spelled(path.dirname(file)) === spelled(crate))).filter(
+      ({ reportsBug }) => reportsBug,
+    );
+  const withAlias = (alias: string) =>
+    read(files.filter(({ file }) => readText(path.join(crates, file)).toUpperCase().includes(alias))).filter(
+      ({ aliases }) => aliases.some((one) => one.toUpperCase() === alias),
+    );
   return {
+    about,
     find(typed) {
-      const found = files.find(({ id }) => id === typed.trim().toUpperCase());
-      if (found) return readAdvisory(path.join(crates, found.file));
+      const name = (ANY_ID.exec(typed)?.[0] ?? typed.trim()).toUpperCase();
+      const isAlias = /^(CVE|GHSA)-/.test(name);
+      const [found, ...more] = isAlias ? withAlias(name) : read(files.filter(({ id }) => id === name));
+      if (found && more.length === 0) return found;
+      const meant = found ? [found, ...more] : about(typed.trim());
+      if (meant.length > 0) throw chooseOneOf(typed, meant);
+      if (isAlias) throw new InputError(`No advisory about a crate in ${source} has the alias ${typed}.`);
       throw unknownName(
         "advisory",
         typed,
         files.map(({ id }) => id),
       );
     },
-    about: (crate) =>
-      files
-        .filter(({ file }) => spelled(path.dirname(file)) === spelled(crate))
-        .map(({ file }) => readAdvisory(path.join(crates, file)))
-        .filter(({ reportsBug }) => reportsBug),
   };
 }

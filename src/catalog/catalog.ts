@@ -5,8 +5,8 @@ import { unknownName } from "../platform/choices.ts";
 import { FailureError, messageOf } from "../platform/errors.ts";
 import { type Crate, digestOfCrate } from "../rust/crate.ts";
 import { type About, CATALOG_FOLDER, editionFrom, readAbout } from "./about.ts";
-import { type Entry, readEntries, relock, scanCatalog } from "./entries.ts";
-import type { LockedSample } from "./lock.ts";
+import { type Entry, readEntries, scanCatalog, verifyCommand } from "./entries.ts";
+import { CATALOG_LOCK_FILE, type LockedSample } from "./lock.ts";
 import { isPrivate, type LabelSource, type Recipe } from "./recipe.ts";
 import { replay, sourceOf } from "./replay.ts";
 import { readWitnesses } from "./witness.ts";
@@ -69,7 +69,7 @@ async function loadSample({ folder, recipe, lock }: Entry, locked: LockedSample)
     return crate;
   } catch (error) {
     throw new FailureError(
-      `${locked.id} does not match its lock in ${folder}: ${messageOf(error)}. ${relock(folder)}`,
+      `${locked.id} does not match its lock in ${folder}: ${messageOf(error)}. Restore the folder, or delete its ${CATALOG_LOCK_FILE} and run: ${verifyCommand(folder)}`,
     );
   }
 }

@@ -11,8 +11,18 @@ import { readWitnesses, WITNESSES_FILE, WITNESSES_FOLDER } from "./witness.ts";
 /** Starts a comment that `add` wrote. These quote the crate's code, which a finished recipe does not hold. */
 export const HINT = "#?";
 
-/** A place on one line, with no hash or an empty one. */
-const UNHASHED = /\{(?=[^{}\n]*\bline\s*=)((?:(?!\bhash\s*=)[^{}\n])*?)(?:,\s*hash\s*=\s*"")?\s*\}/g;
+/** TOML's strings and comments. What looks like a place or a hint inside one is the author's prose. */
+const STRING = /"""(?:[^\\]|\\[\s\S])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/.source;
+const PLACES = new RegExp(`${STRING}|#.*|\\{((?:"[^"\\n]*"|'[^'\\n]*'|[^{}"'#\\n])*)\\}`, "g");
+const HINTS = new RegExp(`${STRING}|(^[ \\t]*#\\?.*(?:\\r?\\n|$)|[ \\t]*#\\?.*)|#.*`, "gm");
+
+/** A file that `verify` writes back. Bytes that could not be decoded would be lost there. */
+function readEditable(file: string): string {
+  const text = readText(file);
+  const line = text.split("\n").findIndex((one) => one.includes("\uFFFD")) + 1;
+  if (line > 0) throw new InputError(`${file}: line ${line} is not UTF-8. Save the file in that encoding.`);
+  return text;
+}
 
 function placesOf(recipe: Recipe, side: Side): Place[] {
   return [
@@ -25,12 +35,10 @@ function placesOf(recipe: Recipe, side: Side): Place[] {
 /** The text with a mark for each missing hash, so that parsing it tells which release the line is in. */
 function marked(text: string): string {
   let count = 0;
-  return text.replace(/^(?!\s*#).*/gm, (line) => {
-    const [code = "", ...hints] = line.split(HINT);
-    return [
-      code.replace(UNHASHED, (_, fields) => `{${fields.replace(/,$/, "")}, hash = "?${count++}" }`),
-      ...hints,
-    ].join(HINT);
+  return text.replace(PLACES, (all, fields?: string) => {
+    if (!fields || !/\bline\s*=/.test(fields)) return all;
+    const others = fields.replace(/,\s*hash\s*=\s*(""|'')/, "").replace(/,?\s*$/, "");
+    return /\bhash\s*=/.test(others) ? all : `{${others}, hash = "?${count++}" }`;
   });
 }
 
@@ -47,7 +55,8 @@ export async function fillHashes(
   report: (text: string) => void,
 ): Promise<void> {
   const [file, recipe] = [path.join(folder, RECIPE_FILE), readDraft(folder)];
-  let [text, isFilled] = [marked(readText(file)), false];
+  const before = readText(file);
+  let [text, isFilled] = [marked(before), false];
   for (const side of SIDES) {
     const places = placesOf(recipe, side).filter(({ hash }) => hash.startsWith("?"));
     if (places.length === 0) continue;
@@ -62,21 +71,40 @@ export async function fillHashes(
       [text, isFilled] = [text.replace(`"${hash}"`, `"${hashOfLine(code)}"`), true];
     }
   }
-  if (isFilled) await writeFileAtomic(file, text.replace(/, hash = "\?\d+"/g, ""));
+  if (!isFilled) return;
+  // Its author may have saved it again during a download.
+  if (readText(file) !== before) return fillHashes(folder, source, report);
+  readEditable(file);
+  writeFileAtomic.sync(file, text.replace(/, hash = "\?\d+"/g, ""));
+}
+
+/** The advisories that the hints say cover a release, and that the recipe does not deal with. */
+export function unresolvedHints(folder: string, recipe: Recipe): string[] {
+  const resolved = [...recipe.cases, ...recipe.other_bugs, ...recipe.dismissed].map((one) => one.advisory);
+  const text = readText(path.join(folder, RECIPE_FILE));
+  return [...text.matchAll(/^#\? +(RUSTSEC-[\d-]+) \(/gm)].flatMap(([, id = ""]) =>
+    resolved.includes(id) ? [] : id,
+  );
+}
+
+function hintedFiles(folder: string): string[] {
+  return [RECIPE_FILE, WITNESSES_FILE]
+    .map((name) => path.join(folder, name))
+    .filter((file) => readText(file).includes(HINT));
+}
+
+/** Refuses at once a file that `removeHints` would refuse after all the builds. */
+export function requireEditable(folder: string): void {
+  for (const file of hintedFiles(folder)) readEditable(file);
 }
 
 /** Deletes what `add` wrote for the author: the hints, and an empty witness that stayed unused. */
-export async function removeHints(folder: string): Promise<void> {
-  for (const file of [RECIPE_FILE, WITNESSES_FILE].map((name) => path.join(folder, name))) {
-    const text = readText(file);
-    if (!text.includes(HINT)) continue;
-    // A mark inside a string is no hint.
-    const trailing = /^((?:[^"'#\n]|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')*?)[ \t]*#\?.*/gm;
-    const kept = text
-      .replace(/^[ \t]*#\?.*(\r?\n|$)/gm, "")
-      .replace(trailing, "$1")
-      .replace(/^ {3}\{/gm, "  {");
-    await writeFileAtomic(file, kept.replace(/(\r?\n)\s*$/, "$1"));
+export function removeHints(folder: string): void {
+  for (const file of hintedFiles(folder)) {
+    const kept = readEditable(file)
+      .replace(HINTS, (all, hint?: string) => (hint === undefined ? all : ""))
+      .replace(/^ {3}(?=\{ file =)/gm, "  ");
+    writeFileAtomic.sync(file, kept.replace(/(\r?\n)\s*$/, "$1"));
   }
   for (const id of readWitnesses(folder).reasons.keys()) {
     const file = path.join(folder, WITNESSES_FOLDER, `${id}.rs`);

@@ -35,15 +35,13 @@ export function verifyCommand(folder: string): string {
   return `mizan catalog verify ${path.basename(folder)}${isShipped(catalog) ? "" : ` --catalog ${quoted}`}`;
 }
 
-export function relock(folder: string): string {
-  return `Restore the folder, or run: ${verifyCommand(folder)}`;
-}
-
 function readEntry(folder: string): Entry {
   const recipe = readRecipe(path.join(folder, RECIPE_FILE));
   const lock = readLock(path.join(folder, CATALOG_LOCK_FILE));
   if (lock.recipe === digestOfRecipe(recipe)) return { folder, recipe, lock };
-  throw new InputError(`${folder}: ${RECIPE_FILE} changed after it was locked. ${relock(folder)}`);
+  throw new InputError(
+    `${folder}: ${RECIPE_FILE} changed after it was locked. Restore the folder, or run: ${verifyCommand(folder)}`,
+  );
 }
 
 export interface Scan {

@@ -2,8 +2,10 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { FailureError } from "../platform/errors.ts";
 import type { Files } from "../platform/files.ts";
+import { CargoError } from "../rust/cargo.ts";
 import { resolveDependencies } from "../rust/registry.ts";
 import type { WorkspaceOptions } from "../rust/workspace.ts";
+import { dependencyHint } from "./dependency-hint.ts";
 import { verifyCommand } from "./entries.ts";
 import {
   CATALOG_LOCK_FILE,
@@ -16,6 +18,7 @@ import {
 import { addSample, lockSample } from "./locked-sample.ts";
 import { caseIdsOf, digestOfRecipe, RECIPE_FILE, type Recipe, readRecipe, type Side } from "./recipe.ts";
 import { digestOfReduction, reduceRecipe, type Samples, type Whole } from "./reduced-samples.ts";
+import { cachedLock } from "./reduction-cache.ts";
 import { sourceOf } from "./replay.ts";
 import { planTwins } from "./twins.ts";
 import { readWitnesses } from "./witness.ts";
@@ -43,13 +46,16 @@ function withoutRepeatedFiles(samples: readonly LockedSample[]): LockedSample[] 
   );
 }
 
+function smallerOf({ samples, left_out }: Lock): Samples {
+  const isReduced = ({ level }: { level: string }) => level !== "crate";
+  return { samples: samples.filter(isReduced), left_out: left_out.filter(isReduced) };
+}
+
 /** The smaller samples of the folder's lock, if they were made from `inputs`. */
 function storedReduction(folder: string, inputs: string): Samples | undefined {
   const file = path.join(folder, CATALOG_LOCK_FILE);
   const lock = existsSync(file) ? readLock(file) : undefined;
-  const isReduced = ({ level }: { level: string }) => level !== "crate";
-  if (lock?.reduction !== inputs) return undefined;
-  return { samples: lock.samples.filter(isReduced), left_out: lock.left_out.filter(isReduced) };
+  return lock?.reduction === inputs ? smallerOf(lock) : undefined;
 }
 
 /** A recipe at crate level, which takes no compiler. */
@@ -83,7 +89,12 @@ export async function lockCrates(folder: string, source: string): Promise<Lockin
   const crates: Samples = { samples: [], left_out: [] };
   for (const plan of plans) {
     const twins = generated.get(CARGO_LOCKS.vulnerable);
-    const content = await resolveDependencies(plan.manifest, stored(plan.side) ?? twins);
+    const content = await resolveDependencies(plan.manifest, stored(plan.side) ?? twins).catch(
+      (error: unknown) => {
+        const hint = error instanceof CargoError && dependencyHint(recipe, plan, error.report);
+        throw hint ? new FailureError(`The ${plan.side} release: ${error.message}\n${hint}`) : error;
+      },
+    );
     const cargoLock = { name: CARGO_LOCKS[twins?.equals(content) ? "vulnerable" : plan.side], content };
     generated.set(cargoLock.name, content);
     const sample = lockSample(recipe, plan, { level: "crate", cases: caseIdsOf(recipe) }, cargoLock);
@@ -106,18 +117,23 @@ export async function lockLevels(
   const { witnesses } = readWitnesses(folder);
   const { workspace, afresh, onProgress = () => undefined } = options;
   const reduction = digestOfReduction(recipe, lock.samples, witnesses);
-  const reduced =
-    (afresh ? undefined : storedReduction(folder, reduction)) ??
-    (workspace && (await reduceRecipe(recipe, wholes, witnesses, workspace, onProgress)));
-  if (!reduced) throw new FailureError(`Its smaller samples are out of date. Run: ${verifyCommand(folder)}`);
-  return {
+  const lockWith = (reduced: Samples): Lock => ({
     format: lock.format,
     recipe: lock.recipe,
     reduction,
     source: lock.source,
     samples: withoutRepeatedFiles([...lock.samples, ...reduced.samples]),
     left_out: [...lock.left_out, ...reduced.left_out],
-  };
+  });
+  const stored = afresh ? undefined : storedReduction(folder, reduction);
+  if (stored) return lockWith(stored);
+  if (!workspace)
+    throw new FailureError(`Its smaller samples are out of date. Run: ${verifyCommand(folder)}`);
+  const reduce = async () => lockWith(await reduceRecipe(recipe, wholes, witnesses, workspace, onProgress));
+  if (afresh) return reduce();
+  const cached = await cachedLock(reduction, wholes, workspace, reduce);
+  if (cached.isReused) onProgress("Nothing that decides the reduction has changed, so the last one is used.");
+  return lockWith(smallerOf(cached.lock));
 }
 
 export function cargoLocksOf({ wholes }: Locking): Map<string, Buffer> {

@@ -157,7 +157,10 @@ export async function reduceRecipe(
       report,
     );
     const made: Samples = { samples: [], left_out: [] };
-    for (const cut of cuts) await lockCut(recipe, wholes, cut, made);
+    for (const cut of cuts) {
+      report(`Finding the dependencies that ${cut.cases[0]} needs at ${cut.level} level.`);
+      await lockCut(recipe, wholes, cut, made);
+    }
     return made;
   } finally {
     for (const compiler of compilers) await compiler.close();

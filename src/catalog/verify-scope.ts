@@ -1,12 +1,22 @@
+import { existsSync } from "node:fs";
 import path from "node:path";
 import { type Filters, select } from "../dataset/filters.ts";
 import { unknownName } from "../platform/choices.ts";
 import { InputError, MizanError } from "../platform/errors.ts";
-import { type About, CATALOG_FOLDER } from "./about.ts";
+import { realPathOf } from "../platform/exclusive.ts";
+import { type About, CATALOG_FOLDER, isShipped } from "./about.ts";
+import { requireFilledIn } from "./blanks.ts";
 import { datasetOf } from "./catalog.ts";
 import { readDraft } from "./draft.ts";
-import { caseIdsIn, type Entry, recipeFolders, requireDistinctIds, scanCatalog } from "./entries.ts";
-import { advisoriesOf } from "./recipe.ts";
+import {
+  caseIdsIn,
+  type Entry,
+  recipeFolders,
+  requireDistinctIds,
+  scanCatalog,
+  verifyCommand,
+} from "./entries.ts";
+import { advisoriesOf, RECIPE_FILE } from "./recipe.ts";
 import { digestOfReduction } from "./reduced-samples.ts";
 import { requireFrozen, type Selection } from "./source.ts";
 import { evidenceOf, type RecipeResult } from "./verify-results.ts";
@@ -31,6 +41,16 @@ function isReduced({ folder, recipe, lock }: Entry): boolean {
   return lock.reduction === digestOfReduction(recipe, lock.samples, readWitnesses(folder).witnesses);
 }
 
+/** A path into another catalog must not pass on the strength of this one's recipe of the same name. */
+function requireHere(catalog: string, typed: string): void {
+  const folder = path.normalize(typed).replace(/[\\/]$/, "");
+  const isElsewhere =
+    folder !== path.basename(folder) &&
+    existsSync(path.join(folder, RECIPE_FILE)) &&
+    realPathOf(path.dirname(folder)) !== realPathOf(catalog);
+  if (isElsewhere) throw new InputError(`${folder} is in another catalog. Run: ${verifyCommand(folder)}`);
+}
+
 /** The folders that the user means by an advisory, a case or a path. */
 function foldersNamed(catalog: string, entries: readonly Entry[], names: readonly string[]): string[] {
   const known = [
@@ -40,12 +60,16 @@ function foldersNamed(catalog: string, entries: readonly Entry[], names: readonl
     ...entries.flatMap(({ folder, recipe }) => advisoriesOf(recipe).map((name) => ({ name, folder }))),
   ];
   return names.flatMap((typed) => {
+    requireHere(catalog, typed);
     const found = known.filter(({ name }) => name.toLowerCase() === path.basename(typed).toLowerCase());
     if (found.length > 0) return found.map(({ folder }) => folder);
-    throw unknownName(
+    const { message } = unknownName(
       "case or advisory",
       typed,
       known.map(({ name }) => name),
+    );
+    throw new InputError(
+      isShipped(catalog) ? `${message} For a catalog of your own, give --catalog.` : message,
     );
   });
 }
@@ -72,6 +96,7 @@ export function scopeOf(about: About, names: readonly string[], selection: Selec
   const unfinished: RecipeResult[] = [];
   const unlocked = [...drafts.filter(isMeant), ...stale.keys(), ...outdated].flatMap((folder) => {
     try {
+      requireFilledIn(folder);
       const known = { folder, recipe: readDraft(folder) };
       evidenceOf(known);
       return known;

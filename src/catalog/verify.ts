@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import path from "node:path";
 import pMap from "p-map";
-import type { Sample } from "../dataset/sample.ts";
+import { LEVELS, type Sample } from "../dataset/sample.ts";
 import { DEFAULT_SEED, defaultSeedOf, type Split } from "../mutate/split-names.ts";
 import { mutationsOfSplit } from "../mutate/splits.ts";
 import { MissingToolError, MizanError } from "../platform/errors.ts";
@@ -64,13 +64,23 @@ class Prover {
     isWanted: (sample: Sample) => boolean,
     splits: readonly Split[],
   ): Promise<SampleResult[]> {
-    const { timeoutSeconds, onSample, concurrency = Math.min(availableParallelism(), 8) } = this.options;
+    const {
+      timeoutSeconds,
+      onSample,
+      onProgress,
+      concurrency = Math.min(availableParallelism(), 8),
+    } = this.options;
     const whole = datasetOf(this.about, entries);
     const dataset = { ...whole, samples: whole.samples.filter(isWanted) };
     const selected = new Set(dataset.samples.flatMap(({ cases }) => cases));
     for (const one of entries.flatMap(evidenceOf)) if (selected.has(one.id)) this.evidence.set(one.id, one);
     const subjects = entries.flatMap((entry) => subjectsOf(entry, dataset));
     const jobs = splits.flatMap((split) => subjects.map((subject) => ({ subject, split })));
+    if (jobs.length > 0) {
+      const levels = LEVELS.filter((level) => subjects.some(({ sample }) => sample.level === level));
+      const count = jobs.length === 1 ? "1 sample" : `${jobs.length} samples`;
+      onProgress?.(`Building and checking ${count} at ${new Intl.ListFormat("en").format(levels)} level.`);
+    }
     let done = 0;
     const results = await pMap(
       jobs,
@@ -102,8 +112,7 @@ class Prover {
     const { entry, ...result } = await finishRecipe(folder, {
       workspace: this.workspace,
       isTrial: levels?.join() === "crate",
-      prove: async (draft, wanted) =>
-        worstOf(await this.verify([draft], ({ level }) => wanted.includes(level), ["vanilla"])),
+      prove: (draft, wanted) => this.verify([draft], ({ level }) => wanted.includes(level), ["vanilla"]),
       report: onProgress,
     }).catch((error: unknown) => {
       if (!(error instanceof MizanError) || error instanceof MissingToolError) throw error;

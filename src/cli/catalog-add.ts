@@ -7,6 +7,7 @@ import { WITNESSES_FILE, WITNESSES_FOLDER } from "../catalog/witness.ts";
 import { choose } from "../platform/choices.ts";
 import { BACKENDS } from "../sandbox/sandbox.ts";
 import { listOf, parseBackend } from "./flags.ts";
+import { withHeartbeat } from "./heartbeat.ts";
 import { log, print, printJson } from "./output.ts";
 
 const SHOWN = 8;
@@ -29,7 +30,8 @@ function formatAdded(added: Added): string {
     "",
     items.length > 0
       ? ["Shortlist:", ...items, ...more]
-      : "The shortlist is empty: no item of the library changed, and no advisory names one.",
+      : `The shortlist is empty: ${patched ? "no item of the library changed" : "there is no fix to compare"}, and no advisory names a function.`,
+    patched ? [] : "With no patched release, the case has no twin, and its witness needs a control.",
     other_advisories.length > 0 ? ["", "Other advisories that cover a release:"] : [],
     other_advisories.map((other) => `  ${other.id} (${other.sides.join(" and ")}): ${other.title}`),
     "",
@@ -43,20 +45,21 @@ function formatAdded(added: Added): string {
 
 async function action(advisory: string | undefined, flags: AddOptions & { json?: boolean }): Promise<void> {
   const { addCase } = await import("../catalog/add/add.ts");
-  const added = await addCase({ ...flags, advisory, onProgress: log });
+  const added = await withHeartbeat((onProgress) => addCase({ ...flags, advisory, onProgress }));
   if (flags.json) printJson(added);
   else print(formatAdded(added));
   if (!added.build_error) return;
-  log(
-    `\nerror: ${added.build_error}\nThe draft is written. Its [build], dependencies or removed_lines may mend this: see docs/adding-a-case.md.`,
-  );
+  const hint =
+    added.build_hint ??
+    "Its [build], dependencies or removed_lines may mend this: see docs/adding-a-case.md.";
+  log(`\nerror: ${added.build_error}\n\nThe draft is written, but a release does not build. ${hint}`);
   process.exitCode = 1;
 }
 
 export function defineAdd(command: Command): void {
   command
     .description("draft a case from a RustSec advisory, or from a bug in your own crate")
-    .argument("[advisory]", "such as RUSTSEC-2025-0042; with --crate, your own name for the bug")
+    .argument("[advisory]", "a RUSTSEC id, or its CVE or GHSA; with --crate, your own name for the bug")
     .option("--catalog <folder>", "where to add it; a new folder becomes a catalog (default: ./catalog)")
     .option("--id <id>", "the case's id (default: the next that is free)")
     .option(

@@ -1,4 +1,7 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
 import type { Command } from "commander";
+import { ABOUT_FILE, isShipped } from "../catalog/about.ts";
 import type { CaseResult, RecipeResult, SampleResult, Verification } from "../catalog/verify-results.ts";
 import { DEFAULT_SEED, SPLITS, type Split } from "../mutate/split-names.ts";
 import { choose } from "../platform/choices.ts";
@@ -12,6 +15,7 @@ import {
   parseBackend,
   wholeNumber,
 } from "./flags.ts";
+import { withHeartbeat } from "./heartbeat.ts";
 import { log, print, printJson } from "./output.ts";
 import { formatTable } from "./table.ts";
 
@@ -109,16 +113,25 @@ export function defineVerify(command: Command): void {
     .option("--sandbox <name>", `${BACKENDS.join(", ")} (default: the first that works)`, parseBackend)
     .option("--toolchain <name>", "a rustup toolchain (default: the rustc on the PATH)")
     .action(async (recipes: string[], flags: Flags) => {
+      // `add` writes there unless it is told otherwise, and the two may have recipes of the same name.
+      if (
+        flags.catalog === undefined &&
+        existsSync(path.join("catalog", ABOUT_FILE)) &&
+        !isShipped("catalog")
+      )
+        log("This verifies mizan's own catalog. For the one in this folder, add: --catalog catalog");
       // The mutations are slow to load, and `list` and `show` don't need them.
       const { verifyCatalog } = await import("../catalog/verify.ts");
-      const verification = await verifyCatalog({
-        ...flags,
-        recipes,
-        filters: filtersOf(flags),
-        splits: flags.split,
-        onProgress: log,
-        onSample: (sample, done, total) => log(`[${done}/${total}] ${nameOf(sample)}: ${sample.status}`),
-      });
+      const verification = await withHeartbeat((say) =>
+        verifyCatalog({
+          ...flags,
+          recipes,
+          filters: filtersOf(flags),
+          splits: flags.split,
+          onProgress: say,
+          onSample: (sample, done, total) => say(`[${done}/${total}] ${nameOf(sample)}: ${sample.status}`),
+        }),
+      );
       if (flags.json) printJson(verification);
       else print(formatVerification(verification));
       process.exitCode = EXIT_CODES[verification.status];

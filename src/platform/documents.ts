@@ -79,6 +79,9 @@ export function formatJson(value: unknown): string {
 /** The version field of a stored format. */
 export function formatVersion<const Version extends number>(version: Version) {
   return z.literal(version, {
-    error: `this mizan reads format version ${version}. If a newer one wrote the file, upgrade mizan.`,
+    error: ({ input }) =>
+      typeof input === "number"
+        ? `this mizan reads format version ${version}. If a newer one wrote the file, upgrade mizan.`
+        : `expected the number ${version}, which is the format's version`,
   });
 }

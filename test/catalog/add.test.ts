@@ -4,11 +4,12 @@ import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { addCase } from "../../src/catalog/add/add.ts";
 import { findBuild } from "../../src/catalog/add/features.ts";
+import { requireHome, startCatalog } from "../../src/catalog/add/home.ts";
 import { pickReleases } from "../../src/catalog/add/releases.ts";
 import { shortlist } from "../../src/catalog/add/shortlist.ts";
 import { openAdvisories } from "../../src/catalog/advisories.ts";
 import { CATALOG_FOLDER, openCatalog } from "../../src/catalog/catalog.ts";
-import { fillHashes, readDraft } from "../../src/catalog/draft.ts";
+import { fillHashes, readDraft, unresolvedHints } from "../../src/catalog/draft.ts";
 import { readRecipe } from "../../src/catalog/recipe.ts";
 import { planTwins } from "../../src/catalog/twins.ts";
 import { verifyCatalog } from "../../src/catalog/verify.ts";
@@ -21,13 +22,14 @@ import { scratch, tree } from "../support/scratch.ts";
 const SMALL = "RUSTSEC-2025-0019";
 const shipped = readRecipe(path.join(CATALOG_FOLDER, SMALL, "recipe.toml"));
 const database = advisoryDb({
-  [SMALL]: `aliases = ["GHSA-x", "CVE-2025-0001"]
+  [SMALL]: `aliases = ["GHSA-2222-cccc-3333", "CVE-2025-0001"]
 [affected.functions]
 "array_init_cursor::Cursor::finish" = ["*"]
 [versions]
 patched = [">= 0.2.1"]`,
-  "RUSTSEC-2030-0001": '[versions]\npatched = [">= 0.2.1"]',
-  "RUSTSEC-2030-0002": 'informational = "unmaintained"\n[versions]\npatched = []',
+  "RUSTSEC-2030-0001": 'aliases = ["CVE-2030-0001", "CVE-2025-00011"]\n[versions]\npatched = [">= 0.2.1"]',
+  "RUSTSEC-2030-0002":
+    'aliases = ["CVE-2030-0001"]\ninformational = "unmaintained"\n[versions]\npatched = []',
 });
 
 test("an advisory from a git URL becomes a draft in a new catalog, which nothing reads", async () => {
@@ -54,7 +56,12 @@ test("an advisory from a git URL becomes a draft in a new catalog, which nothing
   });
   const [catalog, folder] = [path.join(cwd, "catalog"), path.join(cwd, "catalog", SMALL)];
   expect(openCatalog(catalog).samples).toEqual([]);
-  await expect(verifyCatalog({ catalog, recipes: ["vuln-9001"] })).rejects.toThrow(/cwes: name at least one/);
+  await expect(verifyCatalog({ catalog, recipes: ["vuln-9001"] })).rejects.toThrow(
+    /cwes: name at least one.*source:.*reason:.*lines:.*oracle:.*fails_with:/s,
+  );
+  await expect(addCase({ catalog, advisory: SMALL, advisoryDb: database })).rejects.toThrow(
+    /is a draft already/,
+  );
 
   edit(
     path.join(folder, "recipe.toml"),
@@ -68,6 +75,40 @@ test("an advisory from a git URL becomes a draft in a new catalog, which nothing
     ...{ advisory, date, license, vulnerable, patched },
     cases: [{ cves: ["CVE-2025-0001"], lines: cases[0].lines }],
   });
+
+  // The other advisory is not forgotten just because verify is given no database.
+  edit(path.join(folder, "witnesses.toml"), [/oracle = ""[\s\S]*/, 'oracle = "none"\nreason = "So."']);
+  expect((await verifyCatalog({ catalog })).recipes).toMatchObject([
+    { status: "failed", message: expect.stringContaining("also covered by RUSTSEC-2030-0001") },
+  ]);
+  const dismissed = [{ advisory: "RUSTSEC-2030-0001" }];
+  expect(unresolvedHints(folder, { ...readDraft(folder), dismissed })).toEqual([]);
+});
+
+test.each(["cve-2025-0001", " GHSA-2222-cccc-3333", `https://rustsec.org/advisories/${SMALL}.html`])(
+  "%j names the advisory",
+  async (typed) => {
+    expect((await openAdvisories(database)).find(typed).id).toBe(SMALL);
+  },
+);
+
+test("a new git repository becomes a catalog whose line ends git leaves alone", () => {
+  const catalog = scratch({ ".git/HEAD": "" });
+  requireHome(catalog);
+  startCatalog(catalog);
+  expect(readFileSync(path.join(catalog, ".gitattributes"), "utf8")).toContain("\n* -text\n");
+});
+
+test.each([
+  [{ "catalog/BUG-1/recipe.toml": "", "catalog/BUG-1/witnesses.toml": "" }, /Move catalog out/],
+  [{ "dataset/mizan.json": "" }, /Move dataset out/],
+])("a private crate that holds %j is refused", async (answers, message) => {
+  const crate = scratch({
+    "Cargo.toml": '[package]\nname = "a"\nversion = "0.1.0"',
+    "src/lib.rs": "",
+    ...answers,
+  });
+  await expect(addCase({ crate, catalog: scratch(), build: false })).rejects.toThrow(message);
 });
 
 test("a broken draft stops neither the catalog nor its verification", async () => {
@@ -84,6 +125,10 @@ test("a broken draft stops neither the catalog nor its verification", async () =
 
 test.each([
   [{ advisory: "RUSTSEC-2025-019" }, /Unknown advisory.*RUSTSEC-2025-0019/],
+  [{ advisory: "CVE-2025-0002" }, /No advisory .* has the alias CVE-2025-0002/],
+  [{ advisory: "CVE-2030-0001" }, /that you mean.*2030-0001.*2030-0002/s],
+  [{ advisory: "array_init_cursor" }, /that you mean.*2025-0019.*2030-0001/s],
+  [{ advisory: SMALL, vulnerable: "0.1.0" }, /in the catalog already, as vuln-0011/],
   [{ advisory: "RUSTSEC-2030-0002" }, /reports no bug/],
   [{ advisory: "RUSTSEC-2030-0001" }, /already the vulnerable release/],
   [{ advisory: SMALL, id: "vuln-0011" }, /vuln-0011 is taken/],

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import path from "node:path";
 import { cachedFolder } from "../../platform/cache.ts";
 import { InputError } from "../../platform/errors.ts";
@@ -8,13 +7,13 @@ import { readManifest } from "../../rust/manifest.ts";
 import { chooseBackend } from "../../sandbox/backends.ts";
 import type { Backend } from "../../sandbox/sandbox.ts";
 import { isShipped } from "../about.ts";
-import { scanCatalog } from "../entries.ts";
+import { dependencyHint } from "../dependency-hint.ts";
 import { type Build, type LabelSource, RECIPE_FORMAT, type Recipe, type Side } from "../recipe.ts";
 import { sourceOf } from "../replay.ts";
 import { planTwins } from "../twins.ts";
 import { draftFiles } from "./draft-text.ts";
 import { findBuild } from "./features.ts";
-import { freeId, requireHome, startCatalog } from "./home.ts";
+import { freeId, requireHome, requireNew, startCatalog } from "./home.ts";
 import { type Origin, privateOrigin, publicOrigin } from "./origin.ts";
 import { shortlist } from "./shortlist.ts";
 
@@ -70,17 +69,11 @@ export async function addCase(options: AddOptions) {
   const { catalog = "catalog", features = [], defaultFeatures = true, onProgress = () => {} } = options;
   requireHome(catalog);
   const id = freeId(catalog, options.id);
+  if (options.crate === undefined && options.advisoryDb === undefined && options.advisory !== undefined)
+    onProgress("Fetching the RustSec database.");
   const { facts, source, archives, advisory, others } = await originOf(options, catalog, id);
   const folder = path.join(catalog, facts.advisory);
-  if (existsSync(folder))
-    throw new InputError(`${folder} exists. Finish it with "mizan catalog verify", or delete it.`);
-  const entries = existsSync(catalog) ? scanCatalog(catalog).entries : [];
-  const sharer = entries.find(({ recipe }) => recipe.vulnerable.checksum === facts.vulnerable.checksum);
-  if (sharer) {
-    throw new InputError(
-      `${facts.crate} ${facts.vulnerable.version} is already the vulnerable release of ${sharer.folder}, and one program has one answer. Add a case with advisory = "${facts.advisory}" to that recipe${advisory ? ", or choose another release with --vulnerable" : ""}.`,
-    );
-  }
+  requireNew(folder, facts);
 
   onProgress(
     `Reading ${facts.crate} ${facts.vulnerable.version}${facts.patched ? ` and ${facts.patched.version}` : ""}.`,
@@ -158,6 +151,7 @@ export async function addCase(options: AddOptions) {
     /** Null if it was not tried. */
     builds: trial ? !trial.error : null,
     build_error: trial?.error ?? null,
+    build_hint: (trial?.error && trial.failed && dependencyHint(recipe, trial.failed, trial.error)) || null,
     shortlist: candidates.map((one) => ({
       file: one.file,
       signature: one.item.signature,

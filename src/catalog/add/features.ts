@@ -22,6 +22,8 @@ export interface Trial {
   readonly unseen: readonly Candidate[];
   /** Why a release does not build. */
   readonly error?: string;
+  /** That release. */
+  readonly failed?: TwinPlan;
 }
 
 /** Features that rarely build on a stable compiler, or that are not meant for a crate's users. */
@@ -85,10 +87,14 @@ async function tryBuild(
 ) {
   const parse = await loadParser();
   let [unseen, pins]: [readonly Candidate[], Buffer?] = [candidates];
+  let failed: TwinPlan | undefined;
   try {
     for (const plan of plans) {
+      failed = plan;
       pins = await resolveDependencies(plan.manifest, pins);
-      const compiler = await Compiler.open(crateOf(plan, pins), `The ${plan.side} release`, workspace);
+      // In full, as a witness needs them: `verify` then finds the dependencies in the cache.
+      const options = { ...workspace, codegen: true };
+      const compiler = await Compiler.open(crateOf(plan, pins), `The ${plan.side} release`, options);
       await compiler.close();
       if (plan.side === "patched") break;
       unseen = [...new Set(candidates.map(({ file }) => file))].flatMap((file) => {
@@ -104,7 +110,7 @@ async function tryBuild(
     return { unseen };
   } catch (error) {
     if (!(error instanceof DoesNotCompile || error instanceof CargoError)) throw error;
-    return { unseen, error: messageOf(error) };
+    return { unseen, error: messageOf(error), failed };
   }
 }
 
