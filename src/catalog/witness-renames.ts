@@ -107,7 +107,7 @@ export async function followRenames(
       ({ outline: { path }, start }) =>
         roots.includes(path) || (path === library.root && start >= exportsFrom),
     );
-    const members = new Members(survey, all);
+    const members = new Members(survey, all, true);
     const namesakes = byName(all);
     const newName = ({ name }: Occurrence, role: Role) => newNameFor(role, namesakes.get(name) ?? [], mutant);
     const changing = following.filter((one) => one.roles.some((role) => newName(one, role)));

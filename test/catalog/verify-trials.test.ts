@@ -172,6 +172,32 @@ test("a witness follows a chain of renames, and calls of std keep their names", 
   expect(followed.source).toBe(using("front", "tail", "post").source);
 });
 
+test("a witness follows a method whose type or trait shares its name with something of another crate", async () => {
+  const library = `pub use std::assert as Shape;
+    pub trait Shape { fn last(&self) -> u8; }
+    #[cfg(any())] use std::io::Bytes;
+    pub struct Bytes;
+    impl Bytes { pub fn first(&self) {} }
+    pub fn bytes() -> Bytes { Bytes }`;
+  const files = new Map(crate.files).set("src/lib.rs", Buffer.from(library));
+  const mutant = await mutateCrate(standalone(files), "sample", {
+    ...workspace,
+    mutations: [renaming({ first: "head", last: "tail" })],
+    seed: 1,
+    protocol: "blind",
+    backendFor: async () => "bubblewrap",
+  });
+  const using = (first, last) =>
+    program(
+      "patched",
+      asserted,
+      `let _ = (sample::bytes().${first}(), Own.${last}(), [1].first(), [1].last());`,
+      `use sample::Shape; struct Own; impl Shape for Own { fn ${last}(&self) -> u8 { 0 } }\n`,
+    );
+  const [followed] = await followRenames([using("first", "last")], mutant, workspace);
+  expect(followed.source).toBe(using("head", "tail").source);
+});
+
 test("labels on code that is not compiled are named", async () => {
   const file = "src/lib.rs";
   const sample = {

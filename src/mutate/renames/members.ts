@@ -62,11 +62,13 @@ export class Members {
   constructor(
     private readonly survey: Survey,
     occurrences: readonly Occurrence[],
+    /** For code that is only ever built as rustc sees it now, so that no other `cfg` can raise a doubt. */
+    private readonly isBuiltOneWay = false,
   ) {
     this.#sight = new Sight(survey);
     for (const occurrence of occurrences) {
       for (const role of occurrence.roles) {
-        if (role.owner === MIXED) this.#mixed.add(occurrence.name);
+        if (role.owner === MIXED && !isBuiltOneWay) this.#mixed.add(occurrence.name);
         if (!role.defines || !role.declaration || role.defines === "generic") continue;
         const { name } = occurrence;
         addTo(this.#declared, name, { occurrence, role });
@@ -130,7 +132,8 @@ export class Members {
         at: role.container.declaration.target ?? -1,
       });
       if (isForeign(trait)) return "other";
-      return trait.every(isOurs) || !isShared ? "crate" : MIXED;
+      const isOwnTrait = this.isBuiltOneWay ? trait.some(isOurs) : trait.every(isOurs);
+      return isOwnTrait || !isShared ? "crate" : MIXED;
     }
     const lead = shape.is === "qualified" ? shape.after : shape.is === "label" ? shape.type : undefined;
     const type = lead === undefined ? [] : this.#ends({ outline, at: lead });
