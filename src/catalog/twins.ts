@@ -1,10 +1,12 @@
+import path from "node:path";
 import { planConcealment } from "../dataset/conceal.ts";
 import { labelledTexts } from "../dataset/labels.ts";
 import { SUITES } from "../dataset/suites.ts";
 import { type Files, textOf } from "../platform/files.ts";
 import { type Edit, mergeSpans, remove, respell } from "../rust/edits.ts";
 import { withOwnLines } from "../rust/lines.ts";
-import type { Manifest } from "../rust/manifest.ts";
+import { type Manifest, readManifest, rootsOf } from "../rust/manifest.ts";
+import { sourceFiles } from "../rust/modules.ts";
 import { codeTokens, groupEnds, type Span } from "../rust/tokens.ts";
 import type { Change } from "./lock.ts";
 import type { Recipe, Side } from "./recipe.ts";
@@ -111,6 +113,29 @@ function withSharedLints(plans: readonly TwinPlan[]): TwinPlan[] {
   return plans.map((plan) => deleting(plan, (file) => lintsIn(plan, file).flatMap(({ spans }) => spans)));
 }
 
+/**
+ * Drops a Rust file that no target reads and that only one twin has, such as the fix's regression test.
+ * A macro or a build script can read one too, but then some code has its name.
+ */
+function withoutStrayFiles(plans: readonly TwinPlan[]): TwinPlan[] {
+  return plans.map((plan) => {
+    const { library, binaries, buildScript } = rootsOf(readManifest(plan.release, plan.side), plan.release);
+    const roots = [library ?? [], binaries, buildScript ?? []].flat();
+    const read = sourceFiles(plan.release, roots).map(({ file }) => file);
+    const isNamed = (file: string) => {
+      const { name, dir } = path.posix.parse(file);
+      const word = name === "mod" ? path.posix.basename(dir) : name;
+      return read.some((other) => textOf(plan.release, other)?.includes(word));
+    };
+    const stays = (file: string) =>
+      !file.endsWith(".rs") ||
+      plans.every(({ files }) => file in files) ||
+      read.includes(file) ||
+      isNamed(file);
+    return { ...plan, files: Object.fromEntries(Object.entries(plan.files).filter(([file]) => stays(file))) };
+  });
+}
+
 /** Conceals both releases, and takes away the differences between them that are not changes to the code. */
 export function planTwins(recipe: Recipe, vulnerable: Files, patched?: Files): TwinPlan[] {
   const before = planAlone(recipe, "vulnerable", vulnerable);
@@ -118,9 +143,9 @@ export function planTwins(recipe: Recipe, vulnerable: Files, patched?: Files): T
   // The later release's requirements hold for both, unless the recipe says otherwise.
   const shared = { ...(after && requirementsOf(after.manifest)), ...recipe.patched?.dependencies };
   const plans = [before, after ?? []].flat();
-  // The paper's suite is frozen with the lints that its releases have.
+  // The paper's suite is frozen with the lints and files that its releases have.
   const isFrozen = recipe.cases.some(({ id }) => SUITES.paper.includes(id));
-  return withSharedComments(isFrozen ? plans : withSharedLints(plans)).map((plan) => {
+  return withSharedComments(isFrozen ? plans : withSharedLints(withoutStrayFiles(plans))).map((plan) => {
     const requirements = { ...shared, ...recipe[plan.side]?.dependencies };
     return {
       ...plan,

@@ -55,6 +55,20 @@ test("a comment that names one twin's version goes from both", () => {
   expect(sources(source, source)).toEqual(Array(2).fill("fn f() {}\n"));
 });
 
+test("a file that nothing reads goes if only one twin has it, unless some code has its name", () => {
+  const both = { "src/lib.rs": "module!(by_macro);\n", "src/ui/old.rs": "" };
+  const fixed = {
+    "src/lib.rs": "module!(by_macro);\nmod guard;\n",
+    "src/guard.rs": "",
+    "src/by_macro/mod.rs": "",
+  };
+  const plans = plan({ ...both, "src/scrap.rs": "" }, { ...both, ...fixed, "src/ui/regression.rs": "" });
+  expect(plans.map(({ files }) => Object.keys(files))).toEqual([
+    ["src/lib.rs", "src/ui/old.rs"],
+    ["src/by_macro/mod.rs", "src/guard.rs", "src/lib.rs", "src/ui/old.rs"],
+  ]);
+});
+
 test("missing_docs is allowed, so that dropped docs neither fail the build nor show", () => {
   const source = (docs) => `#![deny(missing_docs)]\n#![deny(unsafe_code)]\n/// ${docs}\npub fn f() {}\n`;
   expect(sources(source("Old."), source("New."))).toEqual(
