@@ -78,7 +78,7 @@ export function countsOf(catalog: Dataset): string {
         all.cwes.filter(([, own]) => own === count).length > 1 ? `${count} each` : count,
       ]),
     ),
-    "A label counts once, however many samples hold it. Those of other advisories' bugs count too.",
+    "A label counts once, however many samples hold it. Those of other known bugs count too.",
     table(
       ["label source", "cases", "lines", "items"],
       all.items.map(([source, items]) => [
@@ -90,6 +90,6 @@ export function countsOf(catalog: Dataset): string {
     ),
     across("witness's oracle", [...all.witnesses, ["none", all.cases.length - witnessed(all)]]),
     table(["licence of the source", "crates"], all.licences),
-    `These crates need a system library or a C compiler: ${crates(({ system_libraries }) => system_libraries.length > 0).join(", ")}.`,
+    `These crates need a system library or a C or C++ compiler: ${crates(({ system_libraries }) => system_libraries.length > 0).join(", ")}.`,
   ].join("\n\n");
 }

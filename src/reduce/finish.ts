@@ -99,20 +99,20 @@ export function withPackages(files: Files, original: Files): Files {
   ]);
 }
 
-/** The result does not pass `cargo check`. */
+/** The result does not build. */
 class CheckFailed extends FailureError {}
 
 /**
- * Runs a plain `cargo check` on a finished crate, beside the one that `compiler` holds and with its built
- * dependencies. Gives the lock file as cargo leaves it: the pins of `files`, less those that are not needed.
+ * Builds a finished crate beside the one that `compiler` holds, whose dependencies a `cargo check` would
+ * compile again. Gives the lock file as cargo leaves it: the pins of `files`, less those that are not needed.
  */
 export async function checkedLock(compiler: Compiler, files: Files): Promise<Buffer> {
   await compiler.run("rm -rf ../reduced");
   await compiler.sandbox.write(new Map([...files].map(([file, content]) => [`../reduced/${file}`, content])));
-  const { exitCode, stderr } = await compiler.run("cd ../reduced && cargo check --quiet");
+  const { exitCode, stderr } = await compiler.run("cd ../reduced && cargo build --quiet");
   const lock = await compiler.sandbox.read(`../reduced/${LOCK_FILE}`, MAX_TREE_BYTES);
   if (exitCode === 0 && lock.kind === "file") return lock.content;
-  throw new CheckFailed(`The reduced crate does not pass cargo check:\n${fromFirstError(stderr)}`);
+  throw new CheckFailed(`The reduced crate does not build:\n${fromFirstError(stderr)}`);
 }
 
 /** A dependency that no code names may be there to turn on a feature of another, so if need be all stay. */
