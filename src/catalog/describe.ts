@@ -1,8 +1,11 @@
+import path from "node:path";
 import { type Filters, select } from "../dataset/filters.ts";
 import { LEVELS, type Level } from "../dataset/sample.ts";
 import { unknownName } from "../platform/choices.ts";
+import { InputError } from "../platform/errors.ts";
 import { readAbout } from "./about.ts";
 import { datasetOf, type Entry, readEntries } from "./catalog.ts";
+import { caseIdsIn, scanCatalog, verifyCommand } from "./entries.ts";
 import { advisoriesOf, idOfBug, type RecipeCase } from "./recipe.ts";
 import { readWitnesses, witnessOf } from "./witness.ts";
 
@@ -74,14 +77,18 @@ function findEntry(typed: string, catalog?: string): { entry: Entry; cases: Reci
       [one.id, ...one.cves].map((name) => ({ name, entry, cases: [one] })),
     ),
   ]);
-  const found = names.find(({ name }) => name.toLowerCase() === typed.trim().toLowerCase());
-  if (!found)
-    throw unknownName(
-      "case or advisory",
-      typed,
-      names.map(({ name }) => name),
-    );
-  return found;
+  const isMeant = (name: string) => name.toLowerCase() === typed.trim().toLowerCase();
+  const found = names.find(({ name }) => isMeant(name));
+  if (found) return found;
+  const draft = scanCatalog(catalog).drafts.find((folder) =>
+    [path.basename(folder), ...caseIdsIn(folder)].some(isMeant),
+  );
+  if (draft) throw new InputError(`${typed} is still a draft. Finish it and run: ${verifyCommand(draft)}`);
+  throw unknownName(
+    "case or advisory",
+    typed,
+    names.map(({ name }) => name),
+  );
 }
 
 /** What the catalog knows about a case, a CVE or an advisory. Line numbers are those of the samples. */

@@ -2,6 +2,7 @@ import { type LabelledText, labelledTexts } from "../dataset/labels.ts";
 import type { FunctionLabel, LineLabel, Sample } from "../dataset/sample.ts";
 import { InputError } from "../platform/errors.ts";
 import type { Files } from "../platform/files.ts";
+import { addTo } from "../platform/groups.ts";
 import { type Item, itemAt } from "../rust/items.ts";
 import { type Bug, hashOfLine, LABEL_SOURCES, type LabelSource, type Place } from "./recipe.ts";
 
@@ -30,7 +31,7 @@ function merged<Label extends LineLabel | FunctionLabel>(claims: readonly Claim<
   for (const claim of claims) {
     const [line = 0, column = 0] = claim.label.spans?.[0] ?? [];
     const key = `${claim.label.file}\0${String(line).padStart(8)}${String(column).padStart(8)}`;
-    byPlace.set(key, [...(byPlace.get(key) ?? []), claim]);
+    addTo(byPlace, key, claim);
   }
   return [...byPlace]
     .sort(([a], [b]) => (a < b ? -1 : 1))

@@ -1,22 +1,12 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { cachedFolder } from "../platform/cache.ts";
 import { digestOfJson } from "../platform/digest.ts";
-import { digestOfFiles, readFiles } from "../platform/files.ts";
-import { version } from "../platform/version.ts";
+import { digestOfLayers } from "../platform/own-code.ts";
 import { compilerKey } from "../rust/toolchain.ts";
 import type { WorkspaceOptions } from "../rust/workspace.ts";
 import { CATALOG_LOCK_FILE, formatLock, type Lock, readLock } from "./lock.ts";
 import type { Whole } from "./reduced-samples.ts";
-
-/** Of the code that reduces, so that mending a fault there never brings back the faulty result. */
-function digestOfOwnCode(): string {
-  const folders = [".", "../reduce", "../dataset", "../rust"].map((folder) =>
-    readFiles(fileURLToPath(new URL(folder, import.meta.url)), (file) => file.endsWith(".d.ts")),
-  );
-  return digestOfJson([version(), folders.map(digestOfFiles)]);
-}
 
 /**
  * A lock is written beside its recipe only once it is proved. Until then it waits here, so that a retry
@@ -30,7 +20,8 @@ export async function cachedLock(
 ): Promise<{ lock: Lock; isReused: boolean }> {
   // `inputs` leaves out a patched release that is no sample.
   const releases = wholes.map(({ sample }) => [sample.digest, sample.cargo_lock]);
-  const key = digestOfJson([digestOfOwnCode(), compilerKey(toolchain), inputs, releases]);
+  const code = digestOfLayers("catalog", "reduce", "dataset", "rust");
+  const key = digestOfJson([code, compilerKey(toolchain), inputs, releases]);
   let made: Lock | undefined;
   const folder = await cachedFolder("reductions", key, async (draft) => {
     made = await make();

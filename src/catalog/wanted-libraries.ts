@@ -1,4 +1,5 @@
 import type { Sample } from "../dataset/sample.ts";
+import { addTo } from "../platform/groups.ts";
 import { missingLibraries } from "./system-libraries.ts";
 
 export interface WantedLibraries {
@@ -15,7 +16,7 @@ export async function librariesWanted(
   for (const sample of samples) {
     for (const { name, install } of await missingLibraries(sample, inContainer)) {
       const lack = `without ${name}. Install it: ${install}`;
-      needers.set(lack, [...(needers.get(lack) ?? []), sample.id]);
+      addTo(needers, lack, sample.id);
     }
   }
   return {

@@ -1,12 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { cachedFolder } from "../platform/cache.ts";
 import { digestOfJson } from "../platform/digest.ts";
 import { parseJsonAs } from "../platform/documents.ts";
-import { digestOfFiles, readFiles } from "../platform/files.ts";
-import { version } from "../platform/version.ts";
+import { digestOfLayers } from "../platform/own-code.ts";
 import type { Step } from "./engine.ts";
 
 const span = { start: z.number(), end: z.number() };
@@ -33,20 +31,11 @@ const stepsSchema = z.array(
 
 let ownDigest: string | undefined;
 
-/** Of the code that mutates, so that editing a mutation in a clone never brings back a stale mutant. */
-function digestOfOwnCode(): string {
-  const digestOf = (folder: string) =>
-    digestOfFiles(
-      readFiles(fileURLToPath(new URL(folder, import.meta.url)), (file) => file.endsWith(".d.ts")),
-    );
-  ownDigest ??= digestOfJson([version(), digestOf("."), digestOf("../rust")]);
-  return ownDigest;
-}
-
 /** The edits are stored, not their result, because labels have to follow them and are not in the key. */
 export async function cachedSteps(key: unknown, make: () => Promise<Step[]>): Promise<Step[]> {
+  ownDigest ??= digestOfLayers("mutate", "rust");
   let made: Step[] | undefined;
-  const folder = await cachedFolder("mutants", digestOfJson([digestOfOwnCode(), key]), async (draft) => {
+  const folder = await cachedFolder("mutants", digestOfJson([ownDigest, key]), async (draft) => {
     made = await make();
     writeFileSync(path.join(draft, "steps.json"), JSON.stringify(made));
   });

@@ -9,6 +9,7 @@ import { pickReleases } from "../../src/catalog/add/releases.ts";
 import { shortlist } from "../../src/catalog/add/shortlist.ts";
 import { openAdvisories } from "../../src/catalog/advisories.ts";
 import { CATALOG_FOLDER, openCatalog } from "../../src/catalog/catalog.ts";
+import { describe as describeCase } from "../../src/catalog/describe.ts";
 import { fillHashes, readDraft, unresolvedHints } from "../../src/catalog/draft.ts";
 import { readRecipe } from "../../src/catalog/recipe.ts";
 import { planTwins } from "../../src/catalog/twins.ts";
@@ -117,6 +118,7 @@ test("a broken draft stops neither the catalog nor its verification", async () =
   const { folder } = await addCase({ ...options, advisory: "RUSTSEC-2030-0001", vulnerable: "0.1.0" });
   writeFileSync(path.join(folder, "recipe.toml"), "[[");
   expect([...openCatalog(catalog).cases.keys()]).toEqual(["vuln-0011"]);
+  expect(() => describeCase("rustsec-2030-0001", catalog)).toThrow(/is still a draft.*catalog verify/);
   expect(await verifyCatalog({ catalog, build: false })).toMatchObject({
     status: "passed",
     recipes: [{ folder, status: "draft", message: expect.stringContaining("cannot be read") }],

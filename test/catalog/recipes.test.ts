@@ -22,6 +22,18 @@ test("the catalog has the paper's 42 cases, 38 of them with a patched release", 
   expect(catalog.information.credit).toMatch(/RustMizan authors.*CC-BY-4.0/);
 });
 
+test("every later case has a patched twin, and two thirds of them a witness", () => {
+  const later = [...catalog.cases.values()].filter(({ id }) => !SUITES.paper.includes(id));
+  const twinned = new Set(catalog.samples.flatMap(({ vulnerable, cases }) => (vulnerable ? [] : cases)));
+  expect(later.filter(({ id }) => !twinned.has(id))).toEqual([]);
+  expect(later.filter(({ extra }) => extra.witness).length / later.length).toBeGreaterThanOrEqual(2 / 3);
+});
+
+test("the id of a withdrawn case is not used again, since stored runs have it", () => {
+  const withdrawn = ["0054", "0055", "0056", "0058", "0093", "0104"];
+  expect(withdrawn.filter((number) => catalog.cases.has(`vuln-${number}`))).toEqual([]);
+});
+
 test("one program is one sample, under its lowest case", () => {
   const digests = entries.flatMap(({ lock }) => lock.samples.map(({ digest }) => digest));
   expect(new Set(digests).size).toBe(catalog.samples.length);
