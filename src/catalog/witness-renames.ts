@@ -2,16 +2,16 @@ import type { Mutant } from "../mutate/mutant.ts";
 import { reachable } from "../mutate/renames/crate-macros.ts";
 import { Members } from "../mutate/renames/members.ts";
 import { type Occurrence, occurrencesIn } from "../mutate/renames/occurrences.ts";
-import type { Role } from "../mutate/renames/roles.ts";
+import { isOurs, type Role } from "../mutate/renames/roles.ts";
 import { byName, respellings } from "../mutate/renames/spellings.ts";
-import { surveyOf } from "../mutate/renames/survey.ts";
+import { type Survey, surveyOf } from "../mutate/renames/survey.ts";
 import { Stage } from "../mutate/stage.ts";
 import { textOf } from "../platform/files.ts";
 import { shellWord } from "../platform/shell-word.ts";
 import { Compiler } from "../rust/compiler.ts";
 import { applyEdits, followSpan } from "../rust/edits.ts";
 import type { Position } from "../rust/names/outline.ts";
-import { shapeOf } from "../rust/names/shapes.ts";
+import { leadsPath, shapeOf } from "../rust/names/shapes.ts";
 import { loadParser } from "../rust/syntax.ts";
 import { type Span, unraw } from "../rust/tokens.ts";
 import type { Unit } from "../rust/units.ts";
@@ -39,6 +39,13 @@ function spellingIn({ edited }: Mutant, { outline, at }: Position): string | und
   );
   const spelling = span && steps.at(-1)?.text.slice(span.start, span.end);
   return spelling && unraw(spelling) !== outline.name(at) ? spelling : undefined;
+}
+
+/** A path that ends in the name of both a module and a function means the function. */
+function withoutModule(role: Role, occurrence: Occurrence, { resolver }: Survey): Role {
+  if (role.binding?.declaration.kind !== "mod" || leadsPath(role.landing)) return role;
+  const bindings = resolver.meanings(role.landing, occurrence).filter(isOurs);
+  return { ...role, binding: bindings.find(({ declaration }) => declaration.kind !== "mod") ?? role.binding };
 }
 
 /** The new name for a witness's token. Its own methods and fields change with their namesakes in the sample. */
@@ -109,7 +116,8 @@ export async function followRenames(
     );
     const members = new Members(survey, all, true);
     const namesakes = byName(all);
-    const newName = ({ name }: Occurrence, role: Role) => newNameFor(role, namesakes.get(name) ?? [], mutant);
+    const newName = (occurrence: Occurrence, role: Role) =>
+      newNameFor(withoutModule(role, occurrence, survey), namesakes.get(occurrence.name) ?? [], mutant);
     const changing = following.filter((one) => one.roles.some((role) => newName(one, role)));
     await members.ask(changing, [library, ...units]);
     const renamed = new Map<Occurrence, string>();

@@ -148,16 +148,17 @@ function renaming(names) {
   });
 }
 
+const mutating = (...mutations) => ({
+  ...workspace,
+  mutations,
+  seed: 1,
+  protocol: "blind",
+  backendFor: async () => "bubblewrap",
+});
+
 test("a witness follows a chain of renames, and calls of std keep their names", async () => {
   const mutations = [renaming({ first: "head", last: "tail", send: "post" }), renaming({ head: "front" })];
-  const options = {
-    ...workspace,
-    mutations,
-    seed: 1,
-    protocol: "blind",
-    backendFor: async () => "bubblewrap",
-  };
-  const mutant = await mutateCrate(crate, "sample", options);
+  const mutant = await mutateCrate(crate, "sample", mutating(...mutations));
   const using = (first, last, send) =>
     program(
       "patched",
@@ -180,13 +181,11 @@ test("a witness follows a method whose type or trait shares its name with someth
     impl Bytes { pub fn first(&self) {} }
     pub fn bytes() -> Bytes { Bytes }`;
   const files = new Map(crate.files).set("src/lib.rs", Buffer.from(library));
-  const mutant = await mutateCrate(standalone(files), "sample", {
-    ...workspace,
-    mutations: [renaming({ first: "head", last: "tail" })],
-    seed: 1,
-    protocol: "blind",
-    backendFor: async () => "bubblewrap",
-  });
+  const mutant = await mutateCrate(
+    standalone(files),
+    "sample",
+    mutating(renaming({ first: "head", last: "tail" })),
+  );
   const using = (first, last) =>
     program(
       "patched",
@@ -196,6 +195,25 @@ test("a witness follows a method whose type or trait shares its name with someth
     );
   const [followed] = await followRenames([using("first", "last")], mutant, workspace);
   expect(followed.source).toBe(using("head", "tail").source);
+});
+
+test("a witness follows a function, and not the module of the same name", async () => {
+  const library = "pub mod decode { pub fn decode() {} }\npub use decode::*;\n";
+  const files = new Map(crate.files).set("src/lib.rs", Buffer.from(library));
+  const renameFunction = defineMutation({
+    name: "rename",
+    summary: "Renames the function alone.",
+    rewrite: ({ text }) => [
+      respell(
+        codeTokens(text).findLast((_, at, all) => all[at - 1]?.text === "fn"),
+        "read",
+      ),
+    ],
+  });
+  const mutant = await mutateCrate(standalone(files), "sample", mutating(renameFunction));
+  const using = (name) => program("patched", asserted, `sample::${name}(); sample::decode::${name}();`);
+  const [followed] = await followRenames([using("decode")], mutant, workspace);
+  expect(followed.source).toBe(using("read").source);
 });
 
 test("labels on code that is not compiled are named", async () => {
