@@ -211,9 +211,12 @@ test("a witness follows a function, and not the module of the same name", async 
     ],
   });
   const mutant = await mutateCrate(standalone(files), "sample", mutating(renameFunction));
-  const using = (name) => program("patched", asserted, `sample::${name}(); sample::decode::${name}();`);
-  const [followed] = await followRenames([using("decode")], mutant, workspace);
-  expect(followed.source).toBe(using("read").source);
+  const using = (name) =>
+    [`sample::${name}(); sample::decode::${name}();`, `use sample::${name}; ${name}();`].map((body) =>
+      program("patched", asserted, body),
+    );
+  const followed = await followRenames(using("decode"), mutant, workspace);
+  expect(followed.map(({ source }) => source)).toEqual(using("read").map(({ source }) => source));
 });
 
 test("labels on code that is not compiled are named", async () => {

@@ -27,6 +27,8 @@ export interface Surroundings {
 /** Where a name stands: before `::`, at the end of a `use`, or anywhere else. */
 type Place = "leading" | "imported" | "last";
 
+const isModule = (meaning: Meaning) => isBinding(meaning) && meaning.declaration.kind === "mod";
+
 const VALUES = /^(fn|const|static)$/;
 
 function fits(meaning: Meaning, name: string, place: Place): boolean {
@@ -113,7 +115,7 @@ export class Resolver {
     const reached = new Set([first]);
     for (const namespace of reached)
       if (!namespace.isModule) for (const outer of namespace.outer()) reached.add(outer);
-    return [...reached].filter(({ isModule }) => isModule);
+    return [...reached].filter((namespace) => namespace.isModule);
   });
 
   /** It and all that lies around it. */
@@ -228,7 +230,12 @@ export class Resolver {
         .map((meaning) => ({ binding, meaning }));
     });
     const named = declared.filter(({ binding }) => isVisible(binding)).map(({ meaning }) => meaning);
-    if (declared.length > 0 && !mayLack(namespace, name)) return named;
+    if (declared.length > 0 && !mayLack(namespace, name)) {
+      if (place !== "imported" || !declared.every(({ meaning }) => isModule(meaning))) return named;
+      // A module does not hide the function of its name that a glob brings in.
+      seen.delete(namespace);
+      return [...named, ...this.#in(namespace, name, "last", viewer, seen).filter(isBinding)];
+    }
     const found = namespace.globs
       .filter(isVisible)
       .flatMap((glob) => this.#sourcesOf(glob))
