@@ -47,6 +47,14 @@ function belongsTo(meanings: readonly Meaning[], { owners }: Candidates): boolea
   );
 }
 
+/** Whether one of the candidates is a field of a variant of that name. */
+function isInVariant(name: string, { all }: Candidates): boolean {
+  return all.some(({ role: { declaration, landing } }) => {
+    const owner = declaration?.owner;
+    return owner?.kind === "variant" && landing.outline.name(owner.at) === name;
+  });
+}
+
 /**
  * Whose each method, field and associated item is. A name that neither std nor a dependency has can only be
  * the crate's. For the others syntax is asked first, and then rustc, once for all of them.
@@ -139,13 +147,13 @@ export class Members {
     const type = lead === undefined ? [] : this.#ends({ outline, at: lead });
     // A variant's fields are its enum's.
     const isOfVariant = shape.is === "label" && outline.text(shape.type - 1) === "::";
-    if (
-      !isInTrait &&
-      (isForeign(type) || (isOfVariant && isForeign(this.#ends({ outline, at: shape.type - 2 }))))
-    )
-      return "other";
+    const around = isOfVariant ? this.#ends({ outline, at: shape.type - 2 }) : [];
+    if (!isInTrait && (isForeign(type) || isForeign(around))) return "other";
     if (isShared && candidates.areReplaceable) return MIXED;
     if (!isShared || belongsTo(type, candidates)) return "crate";
+    // rustc is silent on the fields in a variant's literal, so `Self::Variant { .. }` cannot be left to it.
+    if (isOfVariant && around.every(isOurs) && isInVariant(outline.name(shape.type), candidates))
+      return "crate";
     if (!candidates.areTypes || (shape.is !== "binding" && lead === undefined)) return undefined;
     const traits = traitsInView(name, role.landing, lead, this.survey.resolver);
     if (traits.some((trait) => belongsTo(trait, candidates))) return "crate";
