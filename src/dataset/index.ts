@@ -1,5 +1,5 @@
 // Samples and their labels, wherever they come from. sample.ts has the types, and fix.ts says which samples
-// a test can be judged on.
+// a test can be judged on. planted.ts names and marks planted cases.
 //
 // selection/     filters, suites, twins and the draw of --limit
 // labels/        labels as spans, and what the blind protocol hides
@@ -31,6 +31,7 @@ export { type Answer, trueAnswer } from "./labels/true-answer.ts";
 export { digestOfDataset, digestOfLabels, hasDigestWithClutter, openDataset } from "./open.ts";
 export { buildMetadata } from "./parquet/metadata.ts";
 export { buildSchema, COLUMNS, type Column, type ParquetVersion } from "./parquet/schema.ts";
+export { createPlantedCase, describePlanting, isPlanted, namePlantedSample } from "./planted.ts";
 export {
   checkLibrary,
   LIBRARY_IDS,
@@ -52,6 +53,7 @@ export {
   type LineSpan,
   type LoadedSample,
   listSampleCases,
+  type PlantedFault,
   PROTOCOLS,
   type Protocol,
   type Sample,

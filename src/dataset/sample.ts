@@ -71,7 +71,17 @@ export interface Sample {
   readonly extra?: Readonly<Record<string, unknown>>;
 }
 
-/** One disclosed bug. */
+/** A bug that `mizan plant` put into a sound release. */
+export interface PlantedFault {
+  /** The name of its kind, such as `off-by-one`. */
+  readonly kind: string;
+  /** What is wrong, in a sentence. It gives the answer away. */
+  readonly summary: string;
+  /** Of the sound release. */
+  readonly version: string;
+}
+
+/** One bug: a disclosed one, or a planted one. */
 export interface Case {
   readonly id: string;
   readonly crate: string;
@@ -82,6 +92,8 @@ export interface Case {
   /** Who gets the credit for its labels. */
   readonly author: string;
   readonly link: string;
+  /** A planted case has no advisory, year or date. */
+  readonly planted?: PlantedFault;
   readonly extra?: Readonly<Record<string, unknown>>;
 }
 

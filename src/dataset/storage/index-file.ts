@@ -1,6 +1,7 @@
 import path from "node:path";
 import { z } from "zod";
 import { formatVersion, groupBy, InputError } from "../../platform/index.ts";
+import { isPlanted, plantedFaultSchema, recognizePlanted, requireUnmixed } from "../planted.ts";
 import {
   type Case,
   type Dataset,
@@ -13,6 +14,8 @@ import {
 export const INDEX_FILE = "mizan.json";
 /** Version 1 lacks `labels.bugs`. */
 const DATASET_FORMAT = 2;
+/** Only planted datasets have it, so that a mizan that would take them for real refuses them. */
+const PLANTED_FORMAT = 3;
 
 /** A relative path that stays inside its folder, however it is spelled. */
 export const innerPath = z
@@ -69,6 +72,7 @@ const sampleSchema = z.looseObject({
   cases: z.array(z.string()).optional(),
   level: z.enum(LEVELS).optional(),
   labels: labelsSchema.optional(),
+  planted: z.boolean().optional(),
 });
 
 const caseSchema = z.looseObject({
@@ -79,12 +83,13 @@ const caseSchema = z.looseObject({
   year: z.int().nullish(),
   date: z.iso.date().optional(),
   cwe_type: z.array(z.string()).optional(),
+  planted: plantedFaultSchema.optional(),
   code_samples: z.array(sampleSchema),
 });
 
 export const indexSchema = z.object({
   general_information: z
-    .looseObject({ format_version: formatVersion(1, DATASET_FORMAT).optional() })
+    .looseObject({ format_version: formatVersion(1, DATASET_FORMAT, PLANTED_FORMAT).optional() })
     .default({}),
   vulnerabilities: z.array(caseSchema),
 });
@@ -141,6 +146,7 @@ function toSample(listed: Listed, caseId: string, where: string): Sample {
     cases,
     level,
     labels,
+    planted,
     ...extra
   } = listed;
   const id = path.posix.basename(path_to_crate);
@@ -171,9 +177,12 @@ export function fromIndex(index: z.infer<typeof indexSchema>, file: string): Omi
   const samples = new Map<string, Sample>();
   const cases = new Map<string, Case>();
   for (const [at, entry] of index.vulnerabilities.entries()) {
-    const { id, author, source_link, crate_name, year, date, cwe_type, code_samples, ...extra } = entry;
+    const { id, author, source_link, crate_name, year, date, cwe_type, planted, code_samples, ...extra } =
+      entry;
     if (cases.has(id)) throw new InputError(`${file}: vulnerabilities[${at}].id: ${id} is listed twice.`);
     const cwes = cwe_type ?? [...new Set(code_samples.flatMap((listed) => listed.cwe_type))];
+    const isMarked = code_samples.some((listed) => listed.planted);
+    const fault = planted ?? recognizePlanted(id, isMarked);
     cases.set(id, {
       id,
       crate: crate_name ?? id,
@@ -182,6 +191,7 @@ export function fromIndex(index: z.infer<typeof indexSchema>, file: string): Omi
       date,
       author,
       link: source_link,
+      ...(fault && { planted: fault }),
       extra,
     });
     for (const [position, listed] of code_samples.entries()) {
@@ -192,6 +202,7 @@ export function fromIndex(index: z.infer<typeof indexSchema>, file: string): Omi
       samples.set(sample.id, sample);
     }
   }
+  requireUnmixed(cases.values(), file);
   return { information: index.general_information, cases, samples: [...samples.values()] };
 }
 
@@ -206,6 +217,8 @@ export function groupByFile<Label extends { file: string }, T>(
 
 /** A case whose samples are all listed under a lower one appears with none of its own. */
 export function toIndex({ information, cases, samples }: Omit<Dataset, "load">): unknown {
+  requireUnmixed(cases.values(), "The dataset");
+  const isMarked = isPlanted({ cases });
   const held = new Set(samples.flatMap((sample) => sample.cases));
   const byFirstCase = groupBy(samples, (sample) => sample.cases.slice(0, 1));
   const listed = (sample: Sample) => ({
@@ -216,6 +229,7 @@ export function toIndex({ information, cases, samples }: Omit<Dataset, "load">):
     vulnerable_lines: groupByFile(sample.lines, ({ line }) => line),
     deps: [],
     ...sample.extra,
+    ...(isMarked && { planted: true }),
     cases: sample.cases,
     level: sample.level,
     labels: labelsSchema.parse(sample),
@@ -227,11 +241,11 @@ export function toIndex({ information, cases, samples }: Omit<Dataset, "load">):
       rust_version: "",
       dataset_version: "",
       ...information,
-      format_version: DATASET_FORMAT,
+      format_version: isMarked ? PLANTED_FORMAT : DATASET_FORMAT,
     },
     vulnerabilities: [...cases.values()]
       .filter(({ id }) => held.has(id))
-      .map(({ id, author, link, crate, year, date, cwes, extra }) => ({
+      .map(({ id, author, link, crate, year, date, cwes, planted, extra }) => ({
         id,
         author,
         source_link: link,
@@ -239,6 +253,7 @@ export function toIndex({ information, cases, samples }: Omit<Dataset, "load">):
         year,
         date,
         cwe_type: cwes,
+        planted,
         ...extra,
         code_samples: (byFirstCase.get(id) ?? []).map(listed),
       })),
