@@ -1,0 +1,92 @@
+import { asCall, findRoot, type SyntaxNode, toExpression } from "../../rust/index.ts";
+import { type DraftFault, defineBodyKind, quote } from "./bodies/define.ts";
+import { type FunctionBody, findInBody } from "./bodies/functions.ts";
+import { dropsElements, findLengthUpdates, runsCallersCode } from "./bodies/lengths.ts";
+import { eraseStatement, findStatement, keepOnly, nameCallee, splitSiblings } from "./bodies/statements.ts";
+import { listUses } from "./bodies/variables.ts";
+
+/** A variable that exists only to be dropped if the function unwinds. */
+function loseGuard({ item }: FunctionBody, node: SyntaxNode): DraftFault | undefined {
+  const name = node.field("pattern");
+  if (name?.type !== "identifier") return undefined;
+  const uses = (listUses(item).get(name) ?? []).map((use) => ({ use, statement: findStatement(use) }));
+  const isUpkeep = ({ use, statement }: (typeof uses)[number]) =>
+    /^(forget|drop)$/.test(nameCallee(statement)) ||
+    findRoot(toExpression(statement).field("left") ?? statement) === use;
+  if (!/guard|bomb|on_?(drop|panic|unwind)|abort|dropper/i.test(node.text) || !uses.every(isUpkeep))
+    return undefined;
+  const changes = [node, ...uses.map(({ statement }) => statement)].map(eraseStatement);
+  if (changes.includes(undefined)) return undefined;
+  return {
+    node,
+    erased: changes.flatMap((change) => change?.erased ?? []),
+    summary: "has no guard to restore order after a panic",
+  };
+}
+
+export const lostPanicGuard = defineBodyKind({
+  name: "lost-panic-guard",
+  summary:
+    "A panic in the caller's code, or a leaked iterator, leaves moved or dropped elements in a container.",
+  cwes: ["CWE-415", "CWE-416"],
+  advisories: ["RUSTSEC-2019-0010", "RUSTSEC-2019-0034", "RUSTSEC-2021-0018", "RUSTSEC-2026-0253"],
+  example: {
+    before: `pub fn map_in_place<T>(all: &mut Vec<T>, change: impl Fn(T) -> T) {
+    let (first, len) = (all.as_mut_ptr(), all.len());
+    unsafe {
+        // Leak the elements if the closure panics.
+        all.set_len(0);
+        for at in 0..len {
+            first.add(at).write(change(first.add(at).read()));
+        }
+        all.set_len(len);
+    }
+}
+`,
+    after: `pub fn map_in_place<T>(all: &mut Vec<T>, change: impl Fn(T) -> T) {
+    let (first, len) = (all.as_mut_ptr(), all.len());
+    unsafe {
+        for at in 0..len {
+            first.add(at).write(change(first.add(at).read()));
+        }
+        all.set_len(len);
+    }
+}
+`,
+  },
+  *draft(within) {
+    const { source, item, body } = within;
+    const updates = findLengthUpdates(item);
+    const isLeakable = /Drain|Splice|Extract/.test(item.field("return_type")?.text ?? "");
+    for (const { statement, update, direction } of updates) {
+      const isSetAgain =
+        updates.some((other) => other.update.start > update.end) ||
+        /guard|OnDrop/i.test(source.text.slice(update.end, body.end));
+      const isRisky = splitSiblings(statement).after.some(
+        (later) => runsCallersCode(later) || dropsElements(later),
+      );
+      const isGuard =
+        direction !== "grows" && (isLeakable || (isSetAgain && (isRisky || /\b0\)?$/.test(update.text))));
+      const change = isGuard && eraseStatement(statement);
+      if (change)
+        yield {
+          node: statement,
+          ...change,
+          summary: `lacks ${quote(update.text)} while elements are moved out`,
+        };
+    }
+    yield* findInBody(item, "let_declaration").flatMap((node) => loseGuard(within, node) ?? []);
+    for (const node of findInBody(item, "call_expression")) {
+      const place =
+        /^[\w:]*(replace\(&mut [\w.]*len\w*, 0|take\(&mut [\w.]*len\w*)\)$/.test(node.text) &&
+        asCall(node)?.args[0]?.field("value");
+      if (place)
+        yield {
+          node,
+          edits: keepOnly(source, node, place),
+          cause: place,
+          summary: `keeps ${quote(place.text)} while elements are moved out`,
+        };
+    }
+  },
+});
