@@ -13,6 +13,8 @@ export {
   type Level,
   type LineLabel,
   openDataset,
+  type Partition,
+  type PlantedFault,
   type Protocol,
   type Sample,
   type Split,

@@ -1,12 +1,11 @@
 import type { ReplyStep, RequestEntry, ToolCall } from "../models/client/index.ts";
-import { type Step, splitReasoning } from "../models/index.ts";
+import { findTypedCommand, type Step, splitReasoning } from "../models/index.ts";
 import { activeNow, digestOfJson } from "../platform/index.ts";
 
 const squeezed = (text: string) => text.replace(/\s+/g, "");
 
 function formatCommand({ tool, input }: ToolCall): string {
-  const { command, cmd } = Object(input);
-  const typed: unknown = command ?? cmd;
+  const typed = findTypedCommand({ input });
   return typeof typed === "string" ? typed : `${tool} ${JSON.stringify(input)}`;
 }
 

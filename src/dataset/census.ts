@@ -1,3 +1,4 @@
+import { groupBy } from "../platform/index.ts";
 import { type Case, type Dataset, LEVELS, listSampleCases, type Sample } from "./sample.ts";
 
 export type Frequencies = readonly (readonly [name: string, count: number])[];
@@ -22,11 +23,11 @@ export function readExtra(
 export function takeCensus(dataset: Pick<Dataset, "cases" | "samples">) {
   const { samples } = dataset;
   const cases = [...new Set(samples.flatMap((sample) => listSampleCases(dataset, sample)))];
-  const crates = [...new Set(cases.map(({ crate }) => crate).filter(Boolean))];
+  const byCrate = groupBy(cases, ({ crate }) => (crate ? [crate] : []));
   // A label has one id in all the samples of a release, whose cases the crate level lists.
-  const wholes = samples.filter(({ level }) => level === "crate");
+  const byCase = groupBy(samples, (sample) => sample.cases);
   const releaseOf = ({ cases: [first = ""] }: Sample) =>
-    wholes.find((one) => one.cases.includes(first))?.cases[0] ?? first;
+    byCase.get(first)?.find(({ level }) => level === "crate")?.cases[0] ?? first;
   const sourcesOf = (kind: "lines" | "functions") => {
     const labels = samples.flatMap((sample) =>
       sample[kind].map(({ id, source = "not stated" }) => [`${releaseOf(sample)} ${id}`, source] as const),
@@ -34,12 +35,10 @@ export function takeCensus(dataset: Pick<Dataset, "cases" | "samples">) {
     return tally([...new Map(labels).values()]);
   };
   const cwesOf = ({ id, cwes }: Case) =>
-    cwes.length > 0
-      ? cwes
-      : [...new Set(samples.filter((one) => one.cases.includes(id)).flatMap((one) => one.cwes))];
+    cwes.length > 0 ? cwes : [...new Set(byCase.get(id)?.flatMap((one) => one.cwes))];
   return {
     cases,
-    crates,
+    crates: [...byCrate.keys()],
     samples: samples.length,
     patched: samples.filter(({ vulnerable }) => !vulnerable).length,
     years: tally(cases.flatMap(({ year }) => year?.toString() ?? [])).toSorted(([a], [b]) =>
@@ -66,12 +65,8 @@ export function takeCensus(dataset: Pick<Dataset, "cases" | "samples">) {
     witnesses: tally(cases.flatMap((one) => readExtra(one, "witness") ?? [])),
     /** Of each crate. One that changed its licence counts under both. */
     licences: tally(
-      crates.flatMap((crate) => [
-        ...new Set(
-          cases
-            .filter((one) => one.crate === crate)
-            .map((one) => normalLicence(readExtra(one, "license") ?? "not stated")),
-        ),
+      [...byCrate.values()].flatMap((own) => [
+        ...new Set(own.map((one) => normalLicence(readExtra(one, "license") ?? "not stated"))),
       ]),
     ),
   };

@@ -20,8 +20,8 @@ export function followNames(fix: Fix, oldNames: ReadonlyMap<string, string> = ne
  */
 export function findFixesAmongTwins(dataset: Pick<Dataset, "information" | "samples" | "load">): Fixes {
   // Twins that were mutated apart share their new names only where they share their code.
-  const levelsOf = ({ level }: Sample) =>
-    new Set(mutationHistory(dataset).length > 0 ? [level] : [level, "crate"]);
+  const isMutated = mutationHistory(dataset).length > 0;
+  const levelsOf = ({ level }: Sample) => new Set(isMutated ? [level] : [level, "crate"]);
   const patched = memoize(() =>
     groupBy(dataset.samples, ({ vulnerable, level, cases }) =>
       vulnerable ? [] : cases.map((id) => `${level} ${id}`),

@@ -11,5 +11,5 @@ const historySchema = z
 export function mutationHistory({
   information,
 }: Pick<Dataset, "information">): z.infer<typeof historySchema> {
-  return historySchema.parse(information.mutations);
+  return historySchema.parse(information.mutations ?? []);
 }

@@ -1,7 +1,7 @@
 // Samples and their labels, wherever they come from. sample.ts has the types, and fix.ts says which samples
 // a test can be judged on. planted.ts names and marks planted cases.
 //
-// selection/     filters, suites, twins and the draw of --limit
+// selection/     filters, suites, partitions, twins and the draw of --limit
 // labels/        labels as spans, and what the blind protocol hides
 // storage/       the dataset folder and its mizan.json
 // parquet/       reading a Parquet file
@@ -31,7 +31,13 @@ export { type Answer, trueAnswer } from "./labels/true-answer.ts";
 export { digestOfDataset, digestOfLabels, hasDigestWithClutter, openDataset } from "./open.ts";
 export { buildMetadata } from "./parquet/metadata.ts";
 export { buildSchema, COLUMNS, type Column, type ParquetVersion } from "./parquet/schema.ts";
-export { createPlantedCase, describePlanting, isPlanted, namePlantedSample } from "./planted.ts";
+export {
+  createPlantedCase,
+  describePlanting,
+  isPlanted,
+  namePlantedSample,
+  withoutPlantingSeed,
+} from "./planted.ts";
 export {
   checkLibrary,
   LIBRARY_IDS,
@@ -47,12 +53,14 @@ export {
   type Fixes,
   type FunctionLabel,
   findCrateName,
+  indexSamples,
   LEVELS,
   type Level,
   type LineLabel,
   type LineSpan,
   type LoadedSample,
   listSampleCases,
+  PLANTED_WARNING,
   type PlantedFault,
   PROTOCOLS,
   type Protocol,
@@ -68,6 +76,7 @@ export {
   requireKnown,
   select,
 } from "./selection/filters.ts";
+export { PARTITIONS, type Partition } from "./selection/partitions.ts";
 export { SUITE_NAMES, SUITES, type Suite } from "./selection/suites.ts";
 export { findTwins, SIDES, type TwinSide } from "./selection/twins.ts";
 export { hasSource, requireSource, SOURCELESS } from "./sourceless.ts";
@@ -89,8 +98,8 @@ export {
   replaceInPlace,
   requireOwnFolder,
 } from "./storage/in-place.ts";
-export { groupByFile, INDEX_FILE, innerPath, labelsSchema, toIndex } from "./storage/index-file.ts";
-export { indexOfRows, type LabelRow, labelRowSchema, toLabelRow } from "./storage/rows.ts";
+export { groupByFile, INDEX_FILE, innerPath, labelsSchema, writeIndex } from "./storage/index-file.ts";
+export { formatOwnFields, indexOfRows, type LabelRow, labelRowSchema, toLabelRow } from "./storage/rows.ts";
 export {
   informationFrom,
   LOG_FILE,

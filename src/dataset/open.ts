@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import path from "node:path";
-import { digestOfJson } from "../platform/index.ts";
+import { digestOfList } from "../platform/index.ts";
 import { digestOfCrate } from "../rust/index.ts";
 import { listAcceptedFacts } from "./labels/accepted.ts";
 import { trueAnswer } from "./labels/true-answer.ts";
@@ -22,12 +22,12 @@ export async function openDataset(source: string): Promise<Dataset> {
 
 /** Changes when a sample's source, labels or twin does, and not with where the dataset lies. */
 export async function digestOfDataset(dataset: Dataset): Promise<string> {
-  const parts: unknown[] = [];
+  const parts: object[] = [];
   for (const sample of dataset.samples) {
     const source = hasSource(dataset) ? digestOfCrate(await dataset.load(sample)) : null;
     parts.push([sample.id, sample.cases, sample.level, trueAnswer(sample), source]);
   }
-  return digestOfJson(parts);
+  return digestOfList(parts);
 }
 
 /** The first release took clutter, such as `.DS_Store`, for part of a sample. Its runs hold such digests. */
@@ -39,7 +39,7 @@ export async function hasDigestWithClutter(dataset: Dataset, digest: string | un
 
 /**
  * Covers what scores and tables read beside `digestOfDataset`: where each label lies, which labels count as
- * one, what each bug accepts, and each case's crate and date.
+ * one, what each bug accepts, and each case's crate, date and kind.
  * Stored runs hold both digests, so neither may change its meaning.
  */
 export function digestOfLabels(dataset: Dataset): string {
@@ -54,8 +54,9 @@ export function digestOfLabels(dataset: Dataset): string {
       one.date,
       one.author,
       hasWitness(one),
+      ...(one.planted ? [one.planted.kind] : []),
     ]),
     ...listAcceptedFacts(sample),
   ]);
-  return digestOfJson(parts);
+  return digestOfList(parts);
 }

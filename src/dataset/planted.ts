@@ -14,7 +14,7 @@ export const plantedFaultSchema = z.object({ kind: z.string(), summary: z.string
 /** What is known of a planted case whose description another tool has dropped. */
 const UNDESCRIBED: PlantedFault = { kind: "not stated", summary: "", version: "" };
 
-/** Other tools keep a case's id, or its samples' fields, when they lose the rest. Either is enough. */
+/** Other tools keep a case's id or its samples' mark when they lose the rest. Either is enough. */
 export function recognizePlanted(id: string, hasMarkedSample: boolean): PlantedFault | undefined {
   return hasMarkedSample || PLANTED_ID.test(id) ? UNDESCRIBED : undefined;
 }
@@ -51,6 +51,12 @@ export function namePlantedSample(
 /** The `information` of a planted dataset. Whoever has the seed can plant the same faults. */
 export function describePlanting(seed: number): Dataset["information"] {
   return { benchmark_name: "planted", dataset_version: version(), planting_seed: seed };
+}
+
+/** For a copy that may be passed on. With the seed, a few published cases would give all the others away. */
+export function withoutPlantingSeed<T extends Pick<Dataset, "information">>(dataset: T): T {
+  const { planting_seed, ...information } = dataset.information;
+  return { ...dataset, information };
 }
 
 export function isPlanted({ cases }: Pick<Dataset, "cases">): boolean {

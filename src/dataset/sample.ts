@@ -1,3 +1,4 @@
+import { onceEach } from "../platform/index.ts";
 import type { Crate } from "../rust/index.ts";
 
 export const LEVELS = ["crate", "file", "function"] as const;
@@ -81,6 +82,10 @@ export interface PlantedFault {
   readonly version: string;
 }
 
+/** Said of whatever holds the code or the labels of planted bugs. */
+export const PLANTED_WARNING =
+  "This gives planted bugs away, and they measure something only while no model has seen them. After you publish it or train on it, test on others.";
+
 /** One bug: a disclosed one, or a planted one. */
 export interface Case {
   readonly id: string;
@@ -133,11 +138,17 @@ export interface Dataset {
   load(sample: Sample): Promise<Crate>;
 }
 
+/** A dataset's samples by their ids. */
+export const indexSamples = onceEach(
+  ({ samples }: Pick<Dataset, "samples">): ReadonlyMap<string, Sample> =>
+    new Map(samples.map((sample) => [sample.id, sample])),
+);
+
 export function listSampleCases(dataset: Pick<Dataset, "cases">, sample: Sample): Case[] {
   return sample.cases.flatMap((id) => dataset.cases.get(id) ?? []);
 }
 
-/** The crate that a sample was cut from. Intervals treat the samples of one crate as one observation. */
+/** A sample's cluster: the crate that it was cut from. Intervals treat the samples of one crate as one observation. */
 export function findCrateName(dataset: Pick<Dataset, "cases">, sample: Sample): string {
   return listSampleCases(dataset, sample)[0]?.crate ?? sample.id;
 }

@@ -32,6 +32,7 @@ export { FatalAgentError, STOPS, type Stop, UnrepeatableError } from "./stops.ts
 export {
   addSpending,
   costSchema,
+  findTypedCommand,
   NO_SPENDING,
   NO_USAGE,
   type Spending,

@@ -92,6 +92,12 @@ export const stepSchema = z.discriminatedUnion("kind", [
 /** One entry of an attempt's trajectory. */
 export type Step = z.infer<typeof stepSchema>;
 
+/** The shell command in a tool call's input, under either name that agents give it. It need not be text. */
+export function findTypedCommand({ input }: { readonly input: unknown }): unknown {
+  const { command, cmd } = Object(input);
+  return command ?? cmd;
+}
+
 /** `atMs` counts from the start of the attempt to the end of the step. */
 export const timedStepSchema = z.intersection(stepSchema, z.object({ atMs: count }));
 export type TimedStep = z.infer<typeof timedStepSchema>;

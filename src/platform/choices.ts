@@ -13,7 +13,10 @@ export function unknownName(what: string, typed: string, known: Iterable<string>
   const gap = (name: string) =>
     Math.min(distance(wanted, name.toLowerCase()), name.toLowerCase().includes(wanted) ? 1 : Infinity) -
     (extractDigits(name) === extractDigits(wanted) ? 2 : 0);
-  const names = [...new Set(known)].sort((a, b) => gap(a) - gap(b));
+  const names = [...new Set(known)]
+    .map((name) => ({ name, gap: gap(name) }))
+    .sort((a, b) => a.gap - b.gap)
+    .map(({ name }) => name);
   const hint =
     names.length <= LIST_ALL_UP_TO
       ? `Choose from: ${names.join(", ")}.`

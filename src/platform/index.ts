@@ -9,7 +9,7 @@ export { cachedFolder, cachedJson, cachedRelease, cacheRoot, findCachedFolder } 
 export { type CacheEntry, listCache, removeFromCache } from "./cache/contents.ts";
 export { choose, unknownName } from "./choices.ts";
 export { activeNow, activeTimeoutSignal, setActiveTimeout } from "./clock.ts";
-export { digestOfJson, sha256 } from "./digest.ts";
+export { digestOfJson, digestOfList, sha256 } from "./digest.ts";
 export {
   describeError,
   FailureError,
@@ -50,12 +50,24 @@ export {
   describeIssues,
   formatJson,
   formatVersion,
+  parseAs,
   parseJsonAs,
   parseTomlAs,
   readJsonAs,
   readText,
 } from "./text/documents.ts";
+export {
+  asBoolean,
+  asInteger,
+  asReal,
+  type Field,
+  type Fields,
+  findFieldType,
+  listColumns,
+  readField,
+} from "./text/fields.ts";
 export { keepTexts, type TextList } from "./text/keep-texts.ts";
+export { readLongJson, writeLongJson } from "./text/long-documents.ts";
 export { printable } from "./text/printable.ts";
 export { shellWord } from "./text/shell-word.ts";
 export { withoutCredentials } from "./text/urls.ts";

@@ -21,13 +21,14 @@ export {
   signedRange,
 } from "./print/cells.ts";
 export { comparisonTables } from "./print/comparison-tables.ts";
-export { type CsvRecord, formatCsv } from "./print/csv.ts";
+export { formatCsv } from "./print/csv.ts";
 export { formatLatex } from "./print/latex.ts";
 export { describeLead, formatRank, RANK_NOTE } from "./print/lead.ts";
 export { formatMarkdown } from "./print/markdown.ts";
 export { comparisonRecords, leaderboardCsv } from "./print/records.ts";
 export { scoreTable } from "./print/score-table.ts";
 export { buildSection, SECTION_KINDS, type SectionKind } from "./print/sections.ts";
+export { SIDE_BY_SIDE_NOTE } from "./print/study-tables.ts";
 export { oneLine, type PrintedTable, splitCell, stacked } from "./print/table.ts";
 export { checkView } from "./study/check-view.ts";
 export { openCitations } from "./study/citations.ts";
@@ -44,12 +45,13 @@ export {
   counted,
   describeScope,
   describeSetting,
+  PLANTED_NOTE,
   resolveSetting,
   type TableScope,
 } from "./study/groups.ts";
 export { renameEntrants } from "./study/names.ts";
 export { openStudy, type StudyOptions } from "./study/study.ts";
-export { countUndated, listChoices, selectEntries, type View } from "./study/view.ts";
+export { BUG_ORIGINS, countUndated, listChoices, selectEntries, type View } from "./study/view.ts";
 export { byCutoff, type CutoffTable, listCutoffMetrics } from "./tables/by-cutoff.ts";
 export { byKind, type KindTable } from "./tables/by-kind.ts";
 export { byLevel, type LevelTable } from "./tables/by-level.ts";
@@ -70,3 +72,4 @@ export {
   type SampleRecord,
 } from "./tables/head-to-head.ts";
 export { type Leaderboard, leaderboards, type Standing } from "./tables/leaderboard.ts";
+export { type RealAndPlanted, setSideBySide } from "./tables/real-and-planted.ts";

@@ -1,6 +1,6 @@
 import type { CatalogSelection } from "../catalog/index.ts";
-import { type Dataset, loadEach, writeFolder } from "../dataset/index.ts";
-import { openSelection } from "./open.ts";
+import { type Dataset, loadEach, withoutPlantingSeed, writeFolder } from "../dataset/index.ts";
+import { openSelection } from "./source.ts";
 
 /** The samples that `checkout` copies, and where to. */
 export interface CheckoutOptions extends CatalogSelection {
@@ -13,5 +13,5 @@ export interface CheckoutOptions extends CatalogSelection {
 /** Writes the selected samples, as they are stored, to a dataset folder. */
 export async function checkout({ from, folder, ...selection }: CheckoutOptions): Promise<Dataset> {
   const dataset = await openSelection(from, selection);
-  return writeFolder(folder, dataset, loadEach(dataset));
+  return writeFolder(folder, withoutPlantingSeed(dataset), loadEach(dataset));
 }

@@ -2,5 +2,5 @@
 // whose code may be compiled without a sandbox.
 
 export { type CheckoutOptions, checkout } from "./checkout.ts";
-export { openSelection } from "./open.ts";
+export { findSource, openSelection, type SampleSource } from "./source.ts";
 export { createBackendChooser } from "./trust.ts";

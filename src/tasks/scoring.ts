@@ -102,6 +102,8 @@ export interface TaskScoring<
   reward(judgement: Judgement): number;
   /** The shape of `score --json`. */
   toScore(rows: readonly (GradeFacts & Judgement)[], protocol: Protocol): Score;
+  /** The fields of a judgement that may hold part of a whole. Its other numbers are whole. */
+  readonly fractionalCounts?: readonly string[];
   /** What a terminal says of a score beyond its row of the table. */
   describeScore?(score: Score): string;
   /** Such an attempt may show a bug that nobody knows, so it is listed for a person, and not published unasked. */

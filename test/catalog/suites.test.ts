@@ -9,7 +9,7 @@ import { checkout, run } from "../../src/index.ts";
 import { dryRun } from "../../src/run/dry-run.ts";
 import { planRun } from "../../src/run/plan/plan.ts";
 import { diffSettings } from "../../src/run/plan/settings-table.ts";
-import { openSelection } from "../../src/sources/open.ts";
+import { openSelection } from "../../src/sources/source.ts";
 import { catalogOf, edit } from "../support/catalog.ts";
 import { scratch } from "../support/scratch.ts";
 

@@ -112,13 +112,13 @@ test("two entrants disagree where one found the bug or cleared the fix, and the 
   expect(chooseRivals(leaderboards(whole)[0])).toEqual([named("most"), named("all")]);
 });
 
-test("the shipped catalog adds a reason and a witness, but only to its own cases", () => {
+test("the shipped catalog adds a reason and a witness, but only to its own cases", async () => {
   const shipped = { dataset: "old", id: "vuln-0048", crate: "atom" };
   expect(completeCase(shipped)).toMatchObject({
     advisory: "RUSTSEC-2020-0044",
     reason: expect.stringContaining("Send"),
   });
-  expect(listWitnesses([shipped, { ...shipped, crate: "mine" }])).toMatchObject([
+  expect(await listWitnesses([shipped, { ...shipped, crate: "mine" }], [])).toMatchObject([
     { id: "vuln-0048", source: expect.stringContaining("fn main") },
   ]);
 });

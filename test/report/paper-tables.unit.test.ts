@@ -86,7 +86,7 @@ test("each attempt that was made is a row, in Parquet too", async () => {
   );
   expect(records).toHaveLength(24 + 24 + 2);
   const find = (sample) =>
-    records.find((row) => row.model === "openai-compatible/half" && row.sample === sample);
+    figures.find((row) => row.model === "openai-compatible/half" && row.sample === sample);
   expect(find("sample-00001-function")).toMatchObject({
     ...{ reward: 1, correct: true, line_tp: 1, by_bug_line_found: 1, tokens_in: 1000, cost_usd: 0.25 },
     ...{ tokens_cache_read: 800, crate: "ring0", twin: "sample-10001-function", seed: 77, origin: "run" },

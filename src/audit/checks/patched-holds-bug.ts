@@ -67,8 +67,18 @@ export const patchedHoldsBug: AuditCheck<Items> = {
     const bugs = readings.flatMap(({ sample, fact }) =>
       fact.bugs.map((bug) => ({ ...bug, source: sample.id })),
     );
+    const holders = new Map(bugs.flatMap(({ items }) => items.map((item) => [item, 0])));
+    for (const { fact } of readings)
+      for (const item of fact.held) if (holders.has(item)) holders.set(item, (holders.get(item) ?? 0) + 1);
+    // A bug is looked for only in the samples that hold its rarest item.
+    const byRarest = groupBy(bugs.entries(), ([, { items }]) =>
+      items.toSorted((a, b) => (holders.get(a) ?? 0) - (holders.get(b) ?? 0)).slice(0, 1),
+    );
     return readings.flatMap(({ sample, fact }) => {
-      const held = bugs.filter(({ items }) => items.every((item) => fact.held.has(item)));
+      const held = [...fact.held]
+        .flatMap((item) => byRarest.get(item) ?? [])
+        .sort(([a], [b]) => a - b)
+        .flatMap(([, bug]) => (bug.items.every((item) => fact.held.has(item)) ? bug : []));
       const named = [...groupBy(held, ({ name }) => [name])].map(
         ([name, [first]]) => `${name} (as in ${first?.source})`,
       );

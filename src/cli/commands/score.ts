@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { INDEX_FILE, openDataset } from "../../dataset/index.ts";
+import { INDEX_FILE, isPlanted, openDataset } from "../../dataset/index.ts";
 import { InputError } from "../../platform/index.ts";
-import { scoreTable } from "../../report/index.ts";
+import { PLANTED_NOTE, scoreTable } from "../../report/index.ts";
 import { gradeAnswers, gradeRunFolder } from "../../run/index.ts";
 import { describeLeftOut } from "../../tasks/index.ts";
 import { addBuildFlags, addFilterFlags, parseProtocol, toFilters } from "../flags/common.ts";
@@ -27,8 +27,10 @@ type Flags = InferFlags<typeof addScoreFlags> & { readonly json?: true };
 async function printAnswersScore(source: string, file: string, flags: Flags): Promise<void> {
   const { protocol = "blind", sandbox, toolchain } = flags;
   const options = { task: flags.task, sandbox, toolchain, onProgress: log };
+  const dataset = await openDataset(source);
+  const planted = isPlanted(dataset) || undefined;
   const { task, rows, problems, leftOut } = await gradeAnswers(
-    await openDataset(source),
+    dataset,
     file,
     protocol,
     toFilters(flags),
@@ -55,10 +57,15 @@ async function printAnswersScore(source: string, file: string, flags: Flags): Pr
     );
   const score = task.scoring.toScore(rows, protocol);
   const described = task.scoring.describeScore?.(score);
-  if (flags.json) printJson({ ...score, left_out: task.explainLeftOut && leftOut });
+  if (flags.json) printJson({ ...score, planted, left_out: task.explainLeftOut && leftOut });
   else
     print(
-      [table(), ...describeLeftOut(leftOut), ...(described ? [`answers: ${described}.`] : [])].join("\n"),
+      [
+        table(),
+        ...(planted ? [PLANTED_NOTE] : []),
+        ...describeLeftOut(leftOut),
+        ...(described ? [`answers: ${described}.`] : []),
+      ].join("\n"),
     );
 }
 

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "commander";
 import { z } from "zod";
-import { type Filters, LEVELS, PROTOCOLS, SUITE_NAMES } from "../../dataset/index.ts";
+import { type Filters, LEVELS, PARTITIONS, PROTOCOLS, SUITE_NAMES } from "../../dataset/index.ts";
 import { choose, readText } from "../../platform/index.ts";
 import { BACKENDS } from "../../sandbox/index.ts";
 import { defineFlags, type InferFlags } from "./group.ts";
@@ -71,6 +71,9 @@ export const addFilterFlags = defineFlags((command) =>
     .option("--suite <name>", "paper (the paper's cases) or quick (8 small ones)", (typed) =>
       choose("suite", typed, SUITE_NAMES),
     )
+    .option("--partition <name>", "train or test: two fixed sets of crates that share none", (typed) =>
+      choose("partition", typed, PARTITIONS),
+    )
     .option(
       "-l, --level <level>",
       "crate, file, function or all",
@@ -94,10 +97,12 @@ type FilterFlags = InferFlags<typeof addFilterFlags>;
 
 /** The flags, with those that filter gathered into the library's `filters`. */
 export function gatherFilters<Flags extends FilterFlags>(flags: Flags) {
-  const { suite, level, vulnIds, sampleIds, year, cweTypes, since, witnessed, limit, ...others } = flags;
+  const { suite, partition, level, vulnIds, sampleIds, year, cweTypes, since, witnessed, limit, ...others } =
+    flags;
   const levels = level && LEVELS.filter((name) => level.includes(name) || level.includes("all"));
   const filters: Filters = {
     suite,
+    partition,
     levels,
     cases: vulnIds,
     samples: sampleIds,

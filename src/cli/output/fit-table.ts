@@ -1,3 +1,4 @@
+import { memoize } from "../../platform/index.ts";
 import { formatTable } from "./table.ts";
 
 type Rows = readonly (readonly string[])[];
@@ -12,7 +13,9 @@ const GAP = 2;
  */
 export function fitTable(head: readonly string[], rows: Rows, firstNumeric: number, width: number): string {
   const nameColumn = firstNumeric - 1;
-  const measure = (column: number) => Math.max(...[head, ...rows].map((row) => row[column]?.length ?? 0));
+  const measure = memoize((column: number) =>
+    [head, ...rows].reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
   const sumWidths = (from: number, to: number) =>
     head.slice(from, to).reduce((sum, _, at) => sum + measure(from + at) + GAP, 0);
   const indent = sumWidths(0, nameColumn);

@@ -28,6 +28,8 @@ interface TableFlags extends OutputFlags, InferFlags<typeof addTableFlags> {
 
 const WHY_EMPTY: Partial<Record<SectionKind, string>> = {
   levels: "no case has all three levels in these runs",
+  planted: "it takes a run on real bugs and one on planted bugs, of one task, split and protocol",
+  cutoff: "planted bugs have no dates",
   attempts: "none has been made",
   splits: "no entrant has both vanilla and another split",
 };
@@ -40,7 +42,7 @@ function listFigures(tasks: readonly TaskName[]) {
   return [...new Set(metrics.map(({ id }) => id))];
 }
 
-function chooseKinds(flags: TableFlags, view: View): readonly SectionKind[] {
+function chooseKinds(flags: TableFlags, view: View, bugs: readonly string[]): readonly SectionKind[] {
   const { table, cutoff } = flags;
   const isCsv = isRecordFormat(chooseFormat(flags));
   if (table && table.includes("cutoff") !== (cutoff !== undefined)) {
@@ -55,6 +57,7 @@ function chooseKinds(flags: TableFlags, view: View): readonly SectionKind[] {
   // A table that reaches past the filters is shown only when it is asked for.
   const isWanted: Record<SectionKind, boolean> = {
     leaderboard: true,
+    planted: !view.bugs && bugs.length > 1,
     levels: !view.levels || view.levels.length === 3,
     splits: view.splits?.join() !== "vanilla",
     cases: false,
@@ -69,11 +72,11 @@ export async function printTables(opened: Study, typed: View, flags: TableFlags)
   const { figure, cutoff, siteUrl } = flags;
   const isForPaper = format === "latex";
   const { study, view } = renameEntrants(opened, typed, new Map(flags.name), { shortens: isForPaper });
-  const { tasks, splits } = listChoices({ ...study, entries: selectEntries(study, view) });
+  const { tasks, bugs, splits } = listChoices({ ...study, entries: selectEntries(study, view) });
   if (figure !== undefined) choose(`figure of ${tasks.join(" or ")}`, figure, listFigures(tasks));
   const isBrief = (format === "text" || isForPaper) && !flags.allFigures;
   const cite = openCitations(study, flags);
-  const sections = chooseKinds(flags, view).map((kind) =>
+  const sections = chooseKinds(flags, view, bugs).map((kind) =>
     buildSection(kind, study, view, { figure, cutoff, isBrief, isForPaper, siteUrl, cite }),
   );
   const empty = flags.table && sections.find(({ figures }) => figures.length === 0);

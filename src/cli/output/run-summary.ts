@@ -1,7 +1,7 @@
 import { hasSource } from "../../dataset/index.ts";
 import { type Spending, sumTokens } from "../../models/index.ts";
 import { groupBy } from "../../platform/index.ts";
-import { formatCost, formatCount, scoreTable } from "../../report/index.ts";
+import { formatCost, formatCount, PLANTED_NOTE, scoreTable } from "../../report/index.ts";
 import {
   type EntrantResult,
   formatEntrantName,
@@ -78,6 +78,7 @@ async function formatRun(
   );
   return [
     formatTextTable(scoreTable(lines, { task: all.task, scoredUnder: protocol, isBrief }), isBrief),
+    ...(all.planted ? [PLANTED_NOTE] : []),
     ...(all.hint ? [`Each prompt had the hint ${all.hint}.`] : []),
     ...describeLeftOut(all.left_out ?? []),
     ...(absent.length > 0 ? ["Rows in brackets are baselines on the same samples."] : []),

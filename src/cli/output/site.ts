@@ -1,5 +1,6 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import { PLANTED_WARNING } from "../../dataset/index.ts";
 import { counted, type Study, type View } from "../../report/index.ts";
 import {
   type Content,
@@ -57,6 +58,7 @@ export async function makeSite(
 
 export function printSite(site: WrittenSite, asJson: boolean | undefined): void {
   if (site.content !== "scores-only") log(`warning: ${PUBLISHING[site.content]}`);
+  if (site.content !== "scores-only" && site.planted) log(`warning: ${PLANTED_WARNING}`);
   if (asJson) printJson(site);
   else
     print(

@@ -1,8 +1,7 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
-import { choose, createFile, InputError } from "../../platform/index.ts";
+import { choose, createFile, type Fields, InputError } from "../../platform/index.ts";
 import {
-  type CsvRecord,
   formatCsv,
   formatLatex,
   formatMarkdown,
@@ -85,7 +84,7 @@ export const isRecordFormat = (format: Format | undefined) => format === "csv" |
 
 interface Results {
   readonly tables: readonly PrintedTable[];
-  readonly records: readonly CsvRecord[];
+  readonly records: readonly Fields[];
   /** What a reader of the records must know. */
   readonly notes: readonly string[];
   readonly figures: object;

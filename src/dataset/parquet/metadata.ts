@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { formatVersion, parseJsonAs } from "../../platform/index.ts";
+import { withoutPlantingSeed } from "../planted.ts";
 import type { Dataset } from "../sample.ts";
-import { toIndex } from "../storage/index-file.ts";
+import { toBareIndex } from "../storage/index-file.ts";
 import { type BareIndex, bareIndexSchema } from "../storage/rows.ts";
 import {
   informationFrom,
@@ -17,9 +18,7 @@ const ownSchema = z.object({ format_version: formatVersion(1, 2), index: bareInd
 
 export function buildMetadata(dataset: Dataset, version: ParquetVersion): { key: string; value: string }[] {
   const { mutations_metadata, ...texts } = readSplitNotes(dataset);
-  const own = JSON.stringify({ format_version: version, index: toIndex(dataset) }, (key, value) =>
-    key === "code_samples" ? undefined : value,
-  );
+  const own = JSON.stringify({ format_version: version, index: toBareIndex(withoutPlantingSeed(dataset)) });
   const all = { ...texts, mutations_metadata: JSON.stringify(mutations_metadata), [OWN_KEY]: own };
   return Object.entries(all).map(([key, value]) => ({ key, value: value ?? "" }));
 }

@@ -13,7 +13,7 @@ import {
   sizeOfInput,
 } from "../../platform/index.ts";
 import { dependencyPaths, MANIFEST, readManifest } from "../../rust/index.ts";
-import { INDEX_FILE, innerPath, toIndex } from "../storage/index-file.ts";
+import { innerPath, writeIndex } from "../storage/index-file.ts";
 import { indexOfRows, type LabelRow } from "../storage/rows.ts";
 import { LOG_FILE } from "../storage/split-notes.ts";
 import { readMetadata } from "./metadata.ts";
@@ -119,7 +119,7 @@ async function fill(draft: string, table: ParquetTable, file: string): Promise<v
     }
   }
   requireApart(homes, owners, file);
-  writeFileSync(path.join(draft, INDEX_FILE), formatJson(toIndex(indexOfRows(rows, index, file))));
+  writeIndex(draft, indexOfRows(rows, index, file));
   if (Object.keys(log).length > 0) writeFileSync(path.join(draft, LOG_FILE), formatJson(log));
 }
 

@@ -29,6 +29,7 @@ export interface SampleFacts {
   /** Who labelled its cases. */
   readonly labelSource: string;
   readonly witnessed: boolean;
+  readonly planted?: true;
   readonly twin: string | null;
 }
 
@@ -65,6 +66,7 @@ export function listSampleFacts(dataset: Dataset): SampleFacts[] {
       date: cases.flatMap(({ date, year }) => date ?? year?.toString() ?? []).sort()[0] ?? null,
       labelSource: sources.join(" and ") || "not stated",
       witnessed: cases.some(hasWitness),
+      ...(cases.some(({ planted }) => planted) && { planted: true }),
       twin: twins.get(sample.id) ?? null,
     };
   });

@@ -2,12 +2,15 @@ import { InputError, unknownName } from "../../platform/index.ts";
 import type { Dataset, Level } from "../sample.ts";
 import { drawSamples } from "./draw.ts";
 import { listSampleFacts, normalCwe, type SampleFacts } from "./facts.ts";
+import { findPartition, type Partition } from "./partitions.ts";
 import type { Suite } from "./suites.ts";
 
 /** Which samples to take. A sample must pass every filter that is given. */
 export interface Filters {
   /** Selects every sample that holds one of its cases. */
   readonly suite?: Suite;
+  /** Selects by crate, in the same way in every dataset and under every seed. */
+  readonly partition?: Partition;
   readonly levels?: readonly Level[];
   /** Selects every sample that holds one of these cases. */
   readonly cases?: readonly string[];
@@ -30,43 +33,53 @@ export interface Filters {
 export interface ReportFilters extends Filters {
   /** YYYY-MM-DD; that day is included. */
   readonly until?: string;
-  /** Leaves out a sample that `since` or `until` cannot place. Without it, such a sample is an error. */
+  /** Leaves out a sample that `year`, `since` or `until` cannot place. Without it, such a sample is an error. */
   readonly skipUndated?: boolean;
 }
 
 /** Undefined if the date is too vague to tell: there is none, or it is a year that the range cuts. */
-export function isInDateRange(date: string | null, { since, until }: ReportFilters): boolean | undefined {
-  if (date === null) return since || until ? undefined : true;
+export function isInDateRange(
+  date: string | null,
+  { year, since, until }: ReportFilters,
+): boolean | undefined {
+  if (date === null) return year || since || until ? undefined : true;
+  if (year !== undefined && !date.startsWith(String(year))) return false;
   const [first, last] = date.includes("-") ? [date, date] : [`${date}-01-01`, `${date}-12-31`];
   if ((since && last < since) || (until && first > until)) return false;
   return (since && first < since) || (until && last > until) ? undefined : true;
 }
 
 function passesFilters(facts: SampleFacts, filters: ReportFilters): boolean {
-  const { suite, levels, cases, cwes, year, since, until, witnessed, vulnerableOnly } = filters;
+  const { suite, partition, levels, cwes, year, since, until, witnessed, vulnerableOnly } = filters;
   const passesOthers =
     (!suite || facts.suites.includes(suite)) &&
     (!levels || levels.includes(facts.level)) &&
-    (!cases || facts.cases.some((id) => cases.includes(id))) &&
+    (!partition || findPartition(facts.crate) === partition) &&
     (!cwes || cwes.some((cwe) => facts.cwes.includes(normalCwe(cwe)))) &&
     (!witnessed || facts.witnessed) &&
-    (!vulnerableOnly || facts.vulnerable) &&
-    (year === undefined || facts.date?.startsWith(String(year)));
+    (!vulnerableOnly || facts.vulnerable);
   if (!passesOthers) return false;
   const isInRange = isInDateRange(facts.date, filters);
   if (isInRange !== undefined || filters.skipUndated) return isInRange === true;
-  const range = [since && `--since ${since}`, until && `--until ${until}`].filter(Boolean).join(" ");
-  const known = facts.date === null ? "no date" : `only a year, ${facts.date}`;
-  throw new InputError(
-    `${range} cannot place ${facts.sample}, which has ${known}. Add a "date" to its case, or filter by whole years.`,
-  );
+  const range = Object.entries({ year, since, until })
+    .flatMap(([flag, value]) => (value ? `--${flag} ${value}` : []))
+    .join(" ");
+  const problem = facts.planted
+    ? "is planted, and so has no date. Drop that filter or, in a report, add --bugs real."
+    : facts.date === null
+      ? 'has no date. Add a "date" to its case, or select with --vuln-ids.'
+      : `has only a year, ${facts.date}. Add a "date" to its case, or filter by whole years.`;
+  throw new InputError(`${range} cannot place ${facts.sample}, which ${problem}`);
 }
 
 /** The ids of the samples that pass every filter. Datasets and reports are both filtered here. */
 export function filterSamples(samples: readonly SampleFacts[], filters: ReportFilters): Set<string> {
-  const listed = filters.samples && new Set(filters.samples);
+  const [listed, cases] = [filters.samples, filters.cases].map((ids) => ids && new Set(ids));
   const passing = samples.filter(
-    (facts) => listed?.has(facts.sample) !== false && passesFilters(facts, filters),
+    (facts) =>
+      listed?.has(facts.sample) !== false &&
+      (!cases || facts.cases.some((id) => cases.has(id))) &&
+      passesFilters(facts, filters),
   );
   if (filters.limit !== undefined) return drawSamples(passing, filters.limit, filters.seed);
   return new Set(passing.map(({ sample }) => sample));
@@ -81,6 +94,8 @@ export function requireKnown(what: string, typed: readonly string[], known: read
 /** The dataset with only the samples that pass every filter. Selecting none is an error. */
 export function select(dataset: Dataset, filters: Filters): Dataset {
   const { cases, cwes, witnessed } = filters;
+  const isFiltered = Object.values({ ...filters, seed: undefined }).some((value) => value !== undefined);
+  if (!isFiltered && dataset.samples.length > 0) return { ...dataset };
   const facts = listSampleFacts(dataset);
   requireKnown("case", cases ?? [], [
     ...dataset.cases.keys(),

@@ -1,15 +1,14 @@
-import { existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import path from "node:path";
 import {
   createFolder,
   digestOfFiles,
   type Files,
-  formatJson,
   InputError,
   isClutter,
   isInside,
   isVacant,
-  readJsonAs,
+  memoize,
   writeFiles,
 } from "../../platform/index.ts";
 import {
@@ -27,10 +26,10 @@ import type { Dataset, LoadedSample, Sample } from "../sample.ts";
 import { requireSource } from "../sourceless.ts";
 import { openFixes, writeFix } from "./fixes.ts";
 import { finishReplacing, noteWritten } from "./in-place.ts";
-import { fromIndex, INDEX_FILE, indexSchema, toIndex } from "./index-file.ts";
+import { INDEX_FILE, readIndex, writeIndex } from "./index-file.ts";
 
 function refuseOutside(root: string, location: string, what: string): void {
-  if (!isInside(root, existsSync(location) ? realpathSync(location) : location)) {
+  if (!isInside(root, existsSync(location) ? realpathSync.native(location) : location)) {
     throw new InputError(`${what} leaves the dataset's folder ${root}. Move what it points at inside.`);
   }
 }
@@ -64,7 +63,7 @@ function loadCrate(
     throw new InputError(`${INDEX_FILE} lists ${sample.path}, but ${home} does not exist.`);
   const crate = readCrate(home, (target, named) => {
     refuseOutside(samples, target, named);
-    const real = existsSync(target) ? realpathSync(target) : target;
+    const real = existsSync(target) ? realpathSync.native(target) : target;
     if (!isInside(home, real) && overlapsSample(real)) {
       throw new InputError(
         `${named} reaches another sample, which no agent may see. Move the dependency to samples/deps.`,
@@ -85,9 +84,9 @@ export function openFolder(folder: string, { keepsClutter = false } = {}): Datas
       `${folder} is not a dataset: ${existsSync(folder) ? `it has no ${INDEX_FILE}` : "it does not exist"}. "mizan checkout" writes one.`,
     );
   }
-  const root = realpathSync(folder);
+  const root = realpathSync.native(folder);
   finishReplacing(root);
-  const index = fromIndex(readJsonAs(indexSchema, file), file);
+  const index = readIndex(file);
   for (const sample of index.samples) {
     refuseOutside(root, path.join(root, "samples", sample.path), `The path ${sample.path} in ${file}`);
   }
@@ -99,7 +98,8 @@ export function openFolder(folder: string, { keepsClutter = false } = {}): Datas
     if (!lock && existsSync(lockPath)) lock = readLockFile(readFileSync(lockPath), lockPath);
     return lock;
   };
-  const overlapsSample = sampleOverlap(root, index.samples);
+  const findOverlap = memoize(() => sampleOverlap(root, index.samples));
+  const overlapsSample = (target: string) => findOverlap()(target);
   const load = async (sample: Sample) => {
     requireSource(index, `Reading ${sample.id}`);
     const crate = loadCrate(root, sample, overlapsSample, workspaceLock);
@@ -156,7 +156,7 @@ export async function fillFolder(
     written.set(sample.id, sample);
   }
   const samples = dataset.samples.flatMap(({ id }) => written.get(id) ?? []);
-  writeFileSync(path.join(draft, INDEX_FILE), formatJson(toIndex({ ...dataset, samples })));
+  writeIndex(draft, { ...dataset, samples });
 }
 
 /** Loads one sample at a time, so that memory does not grow with the dataset. */

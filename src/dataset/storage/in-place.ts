@@ -1,22 +1,13 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  realpathSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { z } from "zod";
 import {
   createFolder,
-  formatJson,
   formatVersion,
   InputError,
   isInside,
-  readJsonAs,
+  readLongJson,
+  writeLongJson,
 } from "../../platform/index.ts";
 import { innerPath } from "./index-file.ts";
 
@@ -31,7 +22,7 @@ export function noteWritten(draft: string): void {
   const files = readdirSync(draft, { recursive: true, withFileTypes: true })
     .filter((entry) => !entry.isDirectory())
     .map(({ parentPath, name }) => path.relative(draft, path.join(parentPath, name)));
-  writeFileSync(path.join(draft, WRITTEN_FILE), formatJson({ format_version: 1, files: files.sort() }));
+  writeLongJson(path.join(draft, WRITTEN_FILE), { format_version: 1 }, "files", files.sort());
 }
 
 /** The list that `folder` would need to be changed in place, if it has none. */
@@ -51,7 +42,7 @@ export function finishReplacing(folder: string): void {
   if (!existsSync(ready)) return;
   if (existsSync(path.join(ready, WRITTEN_FILE))) {
     const [before, after] = [folder, ready].map(
-      (side) => readJsonAs(writtenSchema, path.join(side, WRITTEN_FILE)).files,
+      (side) => readLongJson(writtenSchema, "files", path.join(side, WRITTEN_FILE)).files,
     );
     const kept = new Set(after);
     const within = (file: string) => {

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { z } from "zod";
-import { formatVersion, groupBy, InputError } from "../../platform/index.ts";
+import { formatVersion, groupBy, InputError, readLongJson, writeLongJson } from "../../platform/index.ts";
 import { isPlanted, plantedFaultSchema, recognizePlanted, requireUnmixed } from "../planted.ts";
 import {
   type Case,
@@ -215,25 +215,14 @@ export function groupByFile<Label extends { file: string }, T>(
   return Object.fromEntries(groups.map(([file, own]) => [file, own.map((label) => value(label))]));
 }
 
-/** A case whose samples are all listed under a lower one appears with none of its own. */
-export function toIndex({ information, cases, samples }: Omit<Dataset, "load">): unknown {
+export function readIndex(file: string): Omit<Dataset, "load"> {
+  return fromIndex(readLongJson(indexSchema, "vulnerabilities", file), file);
+}
+
+/** `mizan.json` without its samples. */
+export function toBareIndex({ information, cases, samples }: Omit<Dataset, "load">) {
   requireUnmixed(cases.values(), "The dataset");
-  const isMarked = isPlanted({ cases });
   const held = new Set(samples.flatMap((sample) => sample.cases));
-  const byFirstCase = groupBy(samples, (sample) => sample.cases.slice(0, 1));
-  const listed = (sample: Sample) => ({
-    path_to_crate: sample.path,
-    is_vulnerability: sample.vulnerable,
-    cwe_type: sample.cwes,
-    vulnerable_functions: groupByFile(sample.functions, ({ signature }) => signature),
-    vulnerable_lines: groupByFile(sample.lines, ({ line }) => line),
-    deps: [],
-    ...sample.extra,
-    ...(isMarked && { planted: true }),
-    cases: sample.cases,
-    level: sample.level,
-    labels: labelsSchema.parse(sample),
-  });
   return {
     // The reference's tool refuses an index without these three.
     general_information: {
@@ -241,7 +230,7 @@ export function toIndex({ information, cases, samples }: Omit<Dataset, "load">):
       rust_version: "",
       dataset_version: "",
       ...information,
-      format_version: isMarked ? PLANTED_FORMAT : DATASET_FORMAT,
+      format_version: isPlanted({ cases }) ? PLANTED_FORMAT : DATASET_FORMAT,
     },
     vulnerabilities: [...cases.values()]
       .filter(({ id }) => held.has(id))
@@ -255,7 +244,29 @@ export function toIndex({ information, cases, samples }: Omit<Dataset, "load">):
         cwe_type: cwes,
         planted,
         ...extra,
-        code_samples: (byFirstCase.get(id) ?? []).map(listed),
       })),
   };
+}
+
+/** A case whose samples are all listed under a lower one appears with none of its own. */
+export function writeIndex(folder: string, dataset: Omit<Dataset, "load">): void {
+  const byFirstCase = groupBy(dataset.samples, (sample) => sample.cases.slice(0, 1));
+  const listed = (sample: Sample) => ({
+    path_to_crate: sample.path,
+    is_vulnerability: sample.vulnerable,
+    cwe_type: sample.cwes,
+    vulnerable_functions: groupByFile(sample.functions, ({ signature }) => signature),
+    vulnerable_lines: groupByFile(sample.lines, ({ line }) => line),
+    deps: [],
+    ...sample.extra,
+    ...(isPlanted(dataset) && { planted: true }),
+    cases: sample.cases,
+    level: sample.level,
+    labels: labelsSchema.parse(sample),
+  });
+  const { vulnerabilities, ...head } = toBareIndex(dataset);
+  writeLongJson(path.join(folder, INDEX_FILE), head, "vulnerabilities", vulnerabilities, (entry) => ({
+    ...entry,
+    code_samples: (byFirstCase.get(entry.id) ?? []).map(listed),
+  }));
 }

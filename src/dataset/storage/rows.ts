@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { parseJsonAs } from "../../platform/index.ts";
+import { parseAs, parseJsonAs } from "../../platform/index.ts";
 import { trueAnswer } from "../labels/true-answer.ts";
 import { type Dataset, LEVELS, listSampleCases, type Sample } from "../sample.ts";
-import { fromIndex, groupByFile, indexSchema, innerPath } from "./index-file.ts";
+import { fromIndex, groupByFile, indexSchema, innerPath, labelsSchema } from "./index-file.ts";
 
 const integer = z.union([z.bigint().transform(Number), z.number()]).pipe(z.int());
 
@@ -49,6 +49,17 @@ export function toLabelRow(dataset: Pick<Dataset, "cases">, sample: Sample) {
   };
 }
 
+/** The column `mizan_sample`. It describes a planted fault too, since other tools drop a file's metadata. */
+export function formatOwnFields(dataset: Pick<Dataset, "cases">, sample: Sample): string {
+  const { planted } = listSampleCases(dataset, sample)[0] ?? {};
+  return JSON.stringify({
+    ...sample.extra,
+    planted,
+    cases: sample.cases,
+    labels: labelsSchema.parse(sample),
+  });
+}
+
 /** `mizan.json` without its samples. */
 export const bareIndexSchema = z.object({
   general_information: z.looseObject({}),
@@ -67,9 +78,12 @@ export function indexOfRows(
   );
   for (const [at, row] of rows.entries()) {
     const entry = cases.get(row.vuln_id) ?? { id: row.vuln_id, code_samples: [] as object[] };
-    cases.set(row.vuln_id, Object.assign(entry, { crate_name: row.crate_name, year: row.year }));
+    const where = `${file}, row ${at + 1}: mizan_sample`;
+    const { planted, ...own } = parseJsonAs(z.looseObject({}), row.mizan_sample ?? "{}", where);
+    const known = { crate_name: row.crate_name, year: row.year };
+    cases.set(row.vuln_id, Object.assign(entry, known, planted && { planted }));
     entry.code_samples.push({
-      ...parseJsonAs(z.looseObject({}), row.mizan_sample ?? "{}", `${file}, row ${at + 1}: mizan_sample`),
+      ...own,
       path_to_crate: row.sample_id,
       level: row.granularity,
       is_vulnerability: row.is_vulnerable,
@@ -78,6 +92,6 @@ export function indexOfRows(
       vulnerable_lines: row.vulnerable_lines ?? {},
     });
   }
-  const index = JSON.stringify({ general_information, vulnerabilities: [...cases.values()] });
-  return fromIndex(parseJsonAs(indexSchema, index, file), file);
+  const index = { general_information, vulnerabilities: [...cases.values()] };
+  return fromIndex(parseAs(indexSchema, index, file), file);
 }

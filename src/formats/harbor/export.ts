@@ -5,6 +5,7 @@ import type { CatalogSelection } from "../../catalog/index.ts";
 import {
   chooseDefaultSeed,
   type Dataset,
+  isPlanted,
   type Level,
   mutationHistory,
   openFolder,
@@ -40,6 +41,8 @@ export interface HarborOptions
 
 /** What `exportHarbor` wrote. It tells the verdicts, so it is not for an agent's eyes. */
 export interface HarborExport {
+  /** Its bugs are planted. */
+  readonly planted?: true;
   readonly tasks: readonly {
     /** Its folder. */
     readonly name: string;
@@ -114,7 +117,11 @@ export async function exportHarbor(options: HarborOptions): Promise<HarborExport
       if (tasks.length % 20 === 0)
         onProgress?.(`Written ${tasks.length} of ${dataset.samples.length} tasks.`);
     }
-    const written = { tasks, left_out: [...selected.leftOut, ...leftOut] };
+    const written = {
+      ...(isPlanted(dataset) && { planted: true as const }),
+      tasks,
+      left_out: [...selected.leftOut, ...leftOut],
+    };
     const origin = { catalog: readEdition(dataset), mutations: mutationHistory(dataset) };
     const header = { format_version: HARBOR_FORMAT, mizan_version: version(), task: task.name, hint };
     writeFileSync(path.join(draft, INDEX), formatJson({ ...header, ...origin, ...written }));

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
-import { type Dataset, hasSource } from "../../dataset/index.ts";
+import { type Dataset, hasSource, isPlanted } from "../../dataset/index.ts";
 import { createFile, requireAbsent, withScratchFolder } from "../../platform/index.ts";
 import {
   type Entrant,
@@ -34,6 +34,8 @@ export interface ExportedLog extends Entrant {
   readonly tag: string;
   readonly complete: boolean;
   readonly with_source: boolean;
+  /** Its bugs are planted. */
+  readonly planted?: true;
 }
 
 /** Python cannot write half a surrogate pair back out, so one would break the whole log there. */
@@ -108,7 +110,16 @@ export async function exportEval(
     for (const { graded, result, tag, file } of planned.filter(({ result }) => result.split === split)) {
       await writeLog(file, { store, grades, withUnexplained }, graded, result, packed);
       const { agent, model, complete } = result;
-      logs.push({ file, agent, model, split, tag, complete, with_source: packed !== undefined });
+      logs.push({
+        file,
+        agent,
+        model,
+        split,
+        tag,
+        complete,
+        with_source: packed !== undefined,
+        ...(isPlanted(dataset) && { planted: true }),
+      });
     }
   }
   return logs;

@@ -135,6 +135,8 @@ async function fillRun(
   header.splits[split] = await digestOfDataset(shown);
   header.split_versions = { [split]: mutationHistory(shown).at(-1)?.split_version ?? FIRST_SPLIT_VERSION };
   header.labels = { [split]: digestOfLabels(shown) };
+  // Without a place of their own, its samples would pass for the catalog's, and be trusted as those are.
+  if (!settings.catalog) settings.dataset = path.resolve(file);
   settings.dataset_digest ||= header.splits[split];
   await writeDocument(path.join(draft, RUN_FILE), header);
   return claims;

@@ -4,7 +4,6 @@ import { isDeepStrictEqual } from "node:util";
 import {
   type Dataset,
   fillFolder,
-  INDEX_FILE,
   LOG_FILE,
   type LoadedSample,
   mutationHistory,
@@ -13,8 +12,8 @@ import {
   type Sample,
   SOURCELESS,
   shownUnder,
-  toIndex,
   trueAnswer,
+  writeIndex,
 } from "../../dataset/index.ts";
 import { formatJson, InputError } from "../../platform/index.ts";
 
@@ -89,5 +88,5 @@ export async function fillShownSplit(
     );
   }
   const information = { ...labels.information, ...SOURCELESS };
-  writeFileSync(path.join(home, INDEX_FILE), formatJson(toIndex({ ...labels, information })));
+  writeIndex(home, { ...labels, information });
 }

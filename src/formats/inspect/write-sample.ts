@@ -1,4 +1,4 @@
-import { labelsSchema, type Protocol, type Sample, toLabelRow } from "../../dataset/index.ts";
+import { formatOwnFields, type Protocol, type Sample, toLabelRow } from "../../dataset/index.ts";
 import { InputError } from "../../platform/index.ts";
 import {
   type Attempt,
@@ -105,7 +105,7 @@ export function buildLogSample(source: LogSource, key: AttemptKey, slot: Attempt
     metadata: {
       ...toLabelRow(dataset, sample),
       ...(sample.bugs && {
-        mizan_sample: JSON.stringify({ cases: sample.cases, labels: labelsSchema.parse(sample) }),
+        mizan_sample: formatOwnFields(dataset, { ...sample, extra: undefined }),
       }),
     },
   };

@@ -1,36 +1,29 @@
 // A table of results as Parquet.
-import { createFile } from "../../platform/index.ts";
-
-type Field = string | number | boolean | null | undefined;
-
-/** Amounts, which are fractions in one study and happen to be whole or unknown in another. */
-const FRACTIONAL = /^(reward|seconds)$|_(usd|found|low|high)$/;
+import {
+  createFile,
+  type Field,
+  type Fields,
+  findFieldType,
+  listColumns,
+  readField,
+} from "../../platform/index.ts";
 
 function toColumn(name: string, fields: readonly Field[]) {
-  const data = fields.map((field) => field ?? null);
-  const known = data.filter((field) => field !== null);
-  const areAll = (type: string) => known.length > 0 && known.every((field) => typeof field === type);
-  if (areAll("boolean")) return { name, data, type: "BOOLEAN" as const };
-  const isNumeric = known.every((field) => typeof field === "number");
-  if (isNumeric && (FRACTIONAL.test(name) || !known.every(Number.isSafeInteger)))
-    return { name, data, type: "DOUBLE" as const };
-  if (areAll("number"))
-    return {
-      name,
-      data: data.map((field) => (field === null ? null : BigInt(field))),
-      type: "INT64" as const,
-    };
-  return {
-    name,
-    data: data.map((field) => (field === null ? null : String(field))),
-    type: "STRING" as const,
-  };
+  const types = new Set(fields.map(findFieldType));
+  const convert = <T>(to: (value: string | number | boolean) => T) =>
+    fields.map(readField).map((value) => (value === null || value === undefined ? null : to(value)));
+  if (!types.has("text")) {
+    if (types.has("real")) return { name, data: convert(Number), type: "DOUBLE" as const };
+    if (types.has("integer")) return { name, data: convert(BigInt), type: "INT64" as const };
+    if (types.has("boolean")) return { name, data: convert(Boolean), type: "BOOLEAN" as const };
+  }
+  return { name, data: convert(String), type: "STRING" as const };
 }
 
 /** Writes a new file with a column for each key. What is unknown is null. */
-export async function writeRecords(file: string, records: readonly Readonly<Record<string, Field>>[]) {
+export async function writeRecords(file: string, records: readonly Fields[]) {
   const { parquetWriteFile } = await import("hyparquet-writer");
-  const columnData = [...new Set(records.flatMap(Object.keys))].map((name) =>
+  const columnData = listColumns(records).map((name) =>
     toColumn(
       name,
       records.map((record) => record[name]),

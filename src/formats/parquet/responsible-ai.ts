@@ -2,6 +2,7 @@ import {
   type Census,
   type Dataset,
   type Frequencies,
+  isPlanted,
   mutationHistory,
   nameOfEdition,
   readEdition,
@@ -23,8 +24,9 @@ export function responsibleAi(dataset: Dataset, census: Census): Record<string, 
   const { cases, years, cwes, lines, witnesses, levels } = census;
   const edition = readEdition(dataset);
   const rounds = mutationHistory(dataset);
+  const planted = isPlanted(dataset);
   const links = [...new Set(cases.map(({ link }) => link).filter((link) => /^https?:\/\//.test(link)))];
-  const unlinked = cases.filter(({ link }) => !links.includes(link)).length;
+  const unlinked = cases.filter(({ link }) => !/^https?:\/\//.test(link)).length;
   const witnessed = cases.filter((one) => readExtra(one, "witness")).length;
   const isReduced = levels.some(
     ({ level, vulnerable, patched }) => level !== "crate" && vulnerable + patched > 0,
@@ -44,19 +46,23 @@ export function responsibleAi(dataset: Dataset, census: Census): Record<string, 
       "Which lines are at fault is a judgement.",
       lines.some(([source]) => source === "model-labelled") &&
         "Model-labelled lines were chosen by a language model.",
-      edition &&
+      planted &&
+        "Its bugs were planted in sound releases by a program, and do not stand for the bugs that people write.",
+      (edition || planted) &&
         `Cases with a witness, a test that shows the fault but does not prove each label: ${witnessed}.`,
     ),
     "rai:dataBiases": prose(
-      "It holds only Rust, and only bugs that someone found.",
+      `It holds only Rust, and only bugs ${planted ? "of the few kinds that mizan plants" : "that someone found"}.`,
       cwes.length > 0 && `Cases by CWE: ${listed(cwes)}.`,
       years.length > 0 && `Cases by year of disclosure: ${listed(years)}.`,
       "The cases are no random sample, and the share of vulnerable samples is far above that in real code.",
     ),
     "rai:personalSensitiveInformation": prose(
-      unlinked === 0
-        ? "Every case links to a public report."
-        : `Cases that link to no public report: ${unlinked}. Their code and their bugs may be confidential.`,
+      planted
+        ? "No published release has these bugs."
+        : unlinked === 0
+          ? "Every case links to a public report."
+          : `Cases that link to no public report: ${unlinked}. Their code and their bugs may be confidential.`,
       "Comments in the source may name its authors. mizan does not search it for personal data or secrets.",
     ),
     "rai:dataUseCases": prose(
@@ -69,7 +75,7 @@ export function responsibleAi(dataset: Dataset, census: Census): Record<string, 
       "It supports the evaluation of tools that find bugs, a skill that serves attackers as well as defenders.",
       "Once published, the samples may enter training data and then overstate a model's skill. Mutating them with a new, secret seed lessens that.",
     ),
-    "rai:hasSyntheticData": rounds.length > 0,
+    "rai:hasSyntheticData": planted || rounds.length > 0,
     "prov:wasDerivedFrom": [...links, ...(ofAuthors ? ["https://github.com/sfu-rsl/rust-mizan"] : [])].map(
       (link) => ({ "@id": link }),
     ),
@@ -79,7 +85,9 @@ export function responsibleAi(dataset: Dataset, census: Census): Record<string, 
             `Made by mizan from ${nameOfEdition(edition)}: releases without their tests, names and versions.`,
             isReduced && "The file and function levels were cut from them by machine.",
           )
-        : "mizan did not make these samples, and does not know how they were collected.",
+        : planted
+          ? "Made by mizan plant, which put one fault into each vulnerable sample."
+          : "mizan did not make these samples, and does not know how they were collected.",
       prose(
         `Labelled lines by source: ${listed(lines) || "none"}.`,
         witnesses.length > 0 && `Witnesses by oracle: ${listed(witnesses)}.`,

@@ -5,9 +5,9 @@ import {
   COLUMNS,
   type Column,
   type Dataset,
+  formatOwnFields,
   groupByFile,
   type LoadedSample,
-  labelsSchema,
   loadEach,
   type ParquetVersion,
   type Sample,
@@ -47,11 +47,7 @@ function buildRow(dataset: Dataset, { sample, crate }: LoadedSample, version: Pa
     year: labels.year === null ? null : BigInt(labels.year),
     ...listLabels(sample, version),
     files: all.filter(isPacked).map(([path, content]) => ({ path, content: content.toString() })),
-    mizan_sample: JSON.stringify({
-      ...sample.extra,
-      cases: sample.cases,
-      labels: labelsSchema.parse(sample),
-    }),
+    mizan_sample: formatOwnFields(dataset, sample),
     mizan_files: all.filter((entry) => !isPacked(entry)).map(([path, content]) => ({ path, content })),
   };
 }

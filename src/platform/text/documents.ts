@@ -5,7 +5,7 @@ import { z } from "zod";
 import { describeError, InputError } from "../errors.ts";
 import { readInput } from "../fs/single-file.ts";
 
-const MAX_DOCUMENT_BYTES = 128 * 2 ** 20;
+export const MAX_DOCUMENT_BYTES = 128 * 2 ** 20;
 
 /** UTF-8, or whatever a byte order mark says. A byte that is neither becomes U+FFFD. */
 export function decodeText(bytes: Uint8Array): string {
@@ -59,6 +59,10 @@ function parseDocument<T>(where: string, schema: z.ZodType<T>, parse: () => unkn
         .trimEnd()}`,
     );
   }
+  return parseAs(schema, value, where);
+}
+
+export function parseAs<T>(schema: z.ZodType<T>, value: unknown, where: string): T {
   const result = schema.safeParse(value);
   if (!result.success) throw new InputError(`${where}: ${describeIssues(result.error)}`);
   return result.data;

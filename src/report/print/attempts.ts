@@ -1,28 +1,31 @@
 // A row for each attempt, for those who do their own statistics.
+import { asReal, type Field, type Fields, readField } from "../../platform/index.ts";
 import type { AttemptRow, MissingAttempt } from "../../run/index.ts";
 import { findTask } from "../../tasks/index.ts";
 import { attemptFragment } from "../site/links.ts";
-import type { Entry, Study } from "../study/entries.ts";
+import { type Entry, findCase, type Study } from "../study/entries.ts";
 import { resolveSetting } from "../study/groups.ts";
 import { selectEntries, type View } from "../study/view.ts";
 import { formatCost } from "./amounts.ts";
 import { NOTHING } from "./cells.ts";
-import type { CsvRecord } from "./csv.ts";
+import type { EntryRecord } from "./records.ts";
 import type { PrintedTable } from "./table.ts";
 
 export const toSnakeCase = (name: string) => name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 
 /** `{ byBug: { line: { found: 1 } } }` gives `by_bug_line_found`. */
-function flatten(value: unknown, name = ""): [string, CsvRecord[string]][] {
-  if (Array.isArray(value)) return [[name, value.join(" ")]];
-  if (typeof value !== "object" || value === null) return [[name, value as CsvRecord[string]]];
-  return Object.entries(value).flatMap(([key, own]) =>
-    flatten(own, `${name && `${name}_`}${toSnakeCase(key)}`),
-  );
+function flatten(counts: object, fractional: readonly string[], prefix = ""): [string, Field][] {
+  return Object.entries(counts).flatMap(([key, value]): [string, Field][] => {
+    const name = prefix + toSnakeCase(key);
+    if (Array.isArray(value)) return [[name, value.join(" ")]];
+    if (typeof value === "object" && value !== null) return flatten(value, fractional, `${name}_`);
+    return [[name, fractional.includes(key) ? asReal(value) : value]];
+  });
 }
 
-function toRecord(entry: Entry, attempt: AttemptRow | MissingAttempt, view: View, site: string): CsvRecord {
+function toFields(entry: Entry, attempt: AttemptRow | MissingAttempt, view: View, site: string): Fields {
   const { task, hint, dataset, shownUnder, scoredUnder } = resolveSetting(entry, view);
+  const { scoring } = findTask(task);
   const { sample, epoch, tokenKinds } = attempt;
   const row = "judged" in attempt ? attempt : undefined;
   const { blind, [scoredUnder]: judgement } = row?.judged ?? {};
@@ -35,15 +38,15 @@ function toRecord(entry: Entry, attempt: AttemptRow | MissingAttempt, view: View
     epoch,
     outcome: "judged" in attempt ? attempt.outcome : attempt.why.replace(" ", "-"),
     scored: judgement !== undefined,
-    reward: blind && findTask(task).scoring.reward(blind),
-    ...Object.fromEntries(flatten(judgement ?? {})),
+    reward: asReal(blind && scoring.reward(blind)),
+    ...Object.fromEntries(flatten(judgement ?? {}, scoring.fractionalCounts ?? [])),
     tokens_in: attempt.tokensIn,
     tokens_out: attempt.tokensOut,
     tokens_cache_read: tokenKinds?.cacheRead ?? 0,
     tokens_cache_write: tokenKinds?.cacheWrite ?? 0,
     tokens_reasoning: tokenKinds?.reasoning ?? 0,
-    cost_usd: attempt.cost,
-    seconds: row && row.durationMs / 1000,
+    cost_usd: asReal(attempt.cost),
+    seconds: asReal(row && row.durationMs / 1000),
     level: attempt.level,
     vulnerable: attempt.vulnerable,
     twin: attempt.twin,
@@ -65,23 +68,44 @@ function toRecord(entry: Entry, attempt: AttemptRow | MissingAttempt, view: View
 }
 
 /** Those that were tried, scored or not, so that the costs add up. `site` is the address of the site's page. */
-export function listAttemptRecords(study: Study, view: View, site = "index.html"): CsvRecord[] {
+export function listAttemptRecords(study: Study, view: View, site = "index.html"): EntryRecord[] {
   const entrants = selectEntries(study, view).filter(({ isBaseline }) => !isBaseline);
   return entrants.flatMap((entry) =>
     [...entry.rows, ...entry.gaps.filter(({ why }) => why !== "not made")]
       .sort((a, b) => a.position - b.position || a.epoch - b.epoch)
-      .map((attempt) => toRecord(entry, attempt, view, site)),
+      .map((attempt) => {
+        const kind = findCase(study, entry, attempt.cases[0] ?? "")?.planted?.kind;
+        return {
+          entry: entry.id,
+          fields: { ...toFields(entry, attempt, view, site), ...(kind && { kind }) },
+        };
+      }),
   );
 }
 
-export function attemptsTable(records: readonly CsvRecord[]): PrintedTable {
+export const toPlainRecord = (fields: Fields) =>
+  Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, readField(field)]));
+
+export function attemptsTable(records: readonly Fields[]): PrintedTable {
+  const anyPlanted = records.some(({ planted }) => planted);
   return {
     title: "Attempts",
     label: "attempts",
-    head: ["Entrant", "Split", "Sample", "Outcome", "Epoch", "Reward", "Cost"],
-    firstNumeric: 4,
-    rows: records.map(({ name, split, sample, outcome, epoch, reward, cost_usd: cost }) => [
-      ...[name, split, sample, outcome, epoch].map(String),
+    head: [
+      "Entrant",
+      "Split",
+      "Sample",
+      ...(anyPlanted ? ["Bug"] : []),
+      "Outcome",
+      "Epoch",
+      "Reward",
+      "Cost",
+    ],
+    firstNumeric: anyPlanted ? 5 : 4,
+    rows: records.map(({ name, split, sample, planted, outcome, epoch, reward, cost_usd: cost }) => [
+      ...[name, split, sample, ...(anyPlanted ? [planted ? "planted" : "real"] : []), outcome, epoch].map(
+        String,
+      ),
       typeof reward === "number" ? reward.toFixed(2) : NOTHING,
       typeof cost === "number" ? formatCost(cost) : "unknown",
     ]),

@@ -1,7 +1,7 @@
-type Field = string | number | boolean | null | undefined;
-export type CsvRecord = Readonly<Record<string, Field>>;
+import { type Field, type Fields, listColumns, readField } from "../../platform/index.ts";
 
-function formatField(field: Field): string {
+function formatField(typed: Field): string {
+  const field = readField(typed);
   if (typeof field === "number") return String(Number(field.toFixed(6)));
   // A spreadsheet runs text that starts like a formula, even in quotes. Some also split a line at ";".
   const text = String(field ?? "")
@@ -11,8 +11,11 @@ function formatField(field: Field): string {
 }
 
 /** One header and a line for each record. Rates run from 0 to 1, and what is unknown is empty. */
-export function formatCsv(records: readonly CsvRecord[]): string {
-  const columns = [...new Set(records.flatMap(Object.keys))];
-  const lines = [columns, ...records.map((record) => columns.map((column) => record[column]))];
-  return lines.map((fields) => `${fields.map(formatField).join(",")}\n`).join("");
+export function formatCsv(records: readonly Fields[]): string {
+  const columns = listColumns(records);
+  const formatLine = (fields: readonly Field[]) => `${fields.map(formatField).join(",")}\n`;
+  return (
+    formatLine(columns) +
+    records.map((record) => formatLine(columns.map((column) => record[column]))).join("")
+  );
 }

@@ -1,4 +1,5 @@
 // The kinds of table that `report` prints. Each gives its figures as data, as tables and as CSV records.
+import { asInteger, type Fields } from "../../platform/index.ts";
 import {
   type AnyMetric,
   type AnyMetricId,
@@ -15,14 +16,36 @@ import { byLevel } from "../tables/by-level.ts";
 import { bySplit } from "../tables/by-split.ts";
 import { caseGrids } from "../tables/case-grid.ts";
 import { leaderboards } from "../tables/leaderboard.ts";
-import { attemptsTable, listAttemptRecords } from "./attempts.ts";
-import type { CsvRecord } from "./csv.ts";
+import { setSideBySide } from "../tables/real-and-planted.ts";
+import { attemptsTable, listAttemptRecords, toPlainRecord } from "./attempts.ts";
 import { paperGrid, paperLeaderboard } from "./paper-tables.ts";
-import { changeRecords, cutoffRecords, gridRecords, leaderboardRecords, levelRecords } from "./records.ts";
-import { cutoffTable, gridTable, leaderboardTables, levelTable, splitTable } from "./study-tables.ts";
+import {
+  changeRecords,
+  cutoffRecords,
+  type EntryRecord,
+  gridRecords,
+  leaderboardRecords,
+  levelRecords,
+} from "./records.ts";
+import {
+  cutoffTable,
+  gridTable,
+  leaderboardTables,
+  levelTable,
+  sideBySideTable,
+  splitTable,
+} from "./study-tables.ts";
 import type { PrintedTable } from "./table.ts";
 
-export const SECTION_KINDS = ["leaderboard", "levels", "splits", "cases", "cutoff", "attempts"] as const;
+export const SECTION_KINDS = [
+  "leaderboard",
+  "planted",
+  "levels",
+  "splits",
+  "cases",
+  "cutoff",
+  "attempts",
+] as const;
 export type SectionKind = (typeof SECTION_KINDS)[number];
 
 interface SectionOptions {
@@ -36,29 +59,39 @@ interface SectionOptions {
   cite?(entry: Entry): Citation;
 }
 
+const citationFields = (citation: Citation): Fields => ({
+  ...citation,
+  split_version: asInteger(citation.split_version),
+  seed: asInteger(citation.seed),
+});
+
 export function buildSection(kind: SectionKind, study: Study, view: View, options: SectionOptions = {}) {
   const { figure, cutoff = "", isBrief, isForPaper, siteUrl, cite } = options;
-  const citing = (records: readonly CsvRecord[], among: readonly Entry[]) => {
-    const entries = records.map(
-      ({ second_name, second_split, name = second_name, split = second_split, run }) =>
-        among.find((one) => one.name === name && one.split === split && one.run === (run ?? one.run)),
-    );
-    const entrants = [...new Set(entries)].flatMap((entry) => (entry && !entry.isBaseline ? entry : []));
+  const byId = new Map(study.entries.map((entry) => [entry.id, entry]));
+  const citing = (own: readonly EntryRecord[]) => {
+    const entries = own.map(({ entry }) => byId.get(entry) as Entry);
+    const entrants = [...new Set(entries)].filter(({ isBaseline }) => !isBaseline);
+    const toFields = (entry: Entry, at: number): Fields => ({
+      ...own[at]?.fields,
+      ...(cite && citationFields(cite(entry))),
+      planted: entry.planted === true,
+    });
     return {
-      records: records.map((record, at) => ({ ...record, ...(entries[at] && cite?.(entries[at])) })),
+      records: entries.map(toFields),
       citation: cite && entrants.length > 0 ? [describeCitations(entrants, cite)] : [],
     };
   };
   const section = <T extends Setting & { readonly split?: string }>(
     figures: T[],
     toTables: (own: T, metric: AnyMetric) => PrintedTable | PrintedTable[],
-    toRecords: (own: T, at: number) => CsvRecord[],
+    toRecords: (own: T, at: number) => EntryRecord[],
     listSummaries: (own: T) => AnySummary[] = () => [],
   ) => {
     const parts = figures.map((own, at) => {
-      const alike = study.entries.filter(({ task, dataset }) => task === own.task && dataset === own.dataset);
-      const { records, citation } = citing(toRecords(own, at), alike);
-      const label = [kind, own.task !== DEFAULT_TASK && own.task, own.split].filter(Boolean).join("-");
+      const { records, citation } = citing(toRecords(own, at));
+      const label = [kind, own.task !== DEFAULT_TASK && own.task, own.planted && "planted", own.split]
+        .filter(Boolean)
+        .join("-");
       const tables = [toTables(own, chooseMetric(own, figure, listSummaries(own)))].flat().map(
         (table, nth): PrintedTable => ({
           ...table,
@@ -76,8 +109,18 @@ export function buildSection(kind: SectionKind, study: Study, view: View, option
     };
   };
   if (kind === "attempts") {
-    const { records } = citing(listAttemptRecords(study, view, siteUrl), study.entries);
-    return { kind, figures: records, tables: [attemptsTable(records)], records };
+    const { records } = citing(listAttemptRecords(study, view, siteUrl));
+    const figures = records.map(toPlainRecord);
+    return { kind, figures, tables: [attemptsTable(figures)], records };
+  }
+  if (kind === "planted") {
+    const hasBoth = new Set(study.entries.map(({ planted }) => planted)).size > 1;
+    const boards = hasBoth ? leaderboards(study, view, figure) : [];
+    return section(
+      setSideBySide(boards, figure),
+      (own) => sideBySideTable(own),
+      ({ columns }) => columns.flatMap((board) => leaderboardRecords(board, boards.indexOf(board))),
+    );
   }
   if (kind === "levels")
     return section(byLevel(study, view), levelTable, levelRecords, ({ rows }) =>

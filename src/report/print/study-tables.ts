@@ -16,6 +16,7 @@ import type { LevelTable } from "../tables/by-level.ts";
 import type { SplitRow, SplitTable } from "../tables/by-split.ts";
 import type { CaseGrid, GridAttempt } from "../tables/case-grid.ts";
 import type { Leaderboard, Standing } from "../tables/leaderboard.ts";
+import type { RealAndPlanted } from "../tables/real-and-planted.ts";
 import { formatCost, formatCount } from "./amounts.ts";
 import {
   changeCell,
@@ -66,12 +67,33 @@ export function spendingCells({ entry, tokensIn, tokensOut, cost }: Standing): s
   return [formatCount(tokensIn), formatCount(tokensOut), cost === null ? "unknown" : formatCost(cost)];
 }
 
-export function leaderboardTables(board: Leaderboard & ShownYardstick): PrintedTable[] {
+/** What a leaderboard says above and below its rows, in any form. */
+export function captionLeaderboard(
+  board: Leaderboard & ShownYardstick,
+): Pick<PrintedTable, "title" | "notes"> {
   const { standings, rankedBy, crates, notes, isBrief } = board;
+  const ranking = listMetrics(board).filter(({ ranks }) => ranks);
+  return {
+    title: `Leaderboard: ${describeScope(board)}`,
+    notes: [
+      describeLead(board).join(" "),
+      `${intervalNote(crates)} Ranked by ${chooseMetric(board, rankedBy, standings).title}. ${explainMetrics(ranking)}`,
+      ...(board.margin ? [RANK_NOTE] : []),
+      ...(!isBrief && ranking.some(({ f1Of }) => f1Of)
+        ? ["F1 sums counts over samples (micro); mean is the mean of each vulnerable sample's own F1."]
+        : []),
+      ...notes,
+      ...standings.flatMap(notesOnStanding),
+    ],
+  };
+}
+
+export function leaderboardTables(board: Leaderboard & ShownYardstick): PrintedTable[] {
+  const { standings, rankedBy, isBrief } = board;
   const [metrics, tallies] = [listMetrics(board), listTallies(board)];
   const [ranking, others] = [metrics.filter(({ ranks }) => ranks), metrics.filter(({ ranks }) => !ranks)];
   const scores = {
-    title: `Leaderboard: ${describeScope(board)}`,
+    ...captionLeaderboard(board),
     head: [
       "Rank",
       "Entrant",
@@ -89,16 +111,6 @@ export function leaderboardTables(board: Leaderboard & ShownYardstick): PrintedT
         ...(f1Of && !isBrief ? [percent(meanF1[f1Of] ?? null)] : []),
       ]),
     ]),
-    notes: [
-      describeLead(board).join(" "),
-      `${intervalNote(crates)} Ranked by ${chooseMetric(board, rankedBy, standings).title}. ${explainMetrics(ranking)}`,
-      ...(board.margin ? [RANK_NOTE] : []),
-      ...(!isBrief && ranking.some(({ f1Of }) => f1Of)
-        ? ["F1 sums counts over samples (micro); mean is the mean of each vulnerable sample's own F1."]
-        : []),
-      ...notes,
-      ...standings.flatMap(notesOnStanding),
-    ],
   };
   const answers = {
     title: `Answers and cost: ${describeScope(board)}`,
@@ -122,6 +134,34 @@ export function leaderboardTables(board: Leaderboard & ShownYardstick): PrintedT
     notes: [`${explainMetrics([...others, ...tallies])} Invalid counts missing answers too.`.trim()],
   };
   return [scores, answers];
+}
+
+export const SIDE_BY_SIDE_NOTE =
+  "The columns hold different bugs, so a gap between them is not by itself a sign of recall. The baselines show how much the bugs differ.";
+
+export function sideBySideTable(table: RealAndPlanted): PrintedTable {
+  const { figure, split, columns, rows } = table;
+  const names = columns.map(({ planted }) => (planted ? "Planted" : "Real"));
+  return {
+    title: `${chooseMetric(table, figure, []).title} on real and planted bugs: ${split} split (${describeSetting(table)})`,
+    head: ["Entrant", ...names],
+    firstNumeric: 1,
+    rows: rows.map(({ entry, standings }) => [
+      formatEntrant(
+        entry,
+        standings.every((one) => one?.finished !== false),
+      ),
+      ...standings.map((one) => (one ? estimateCell(one.figures[figure]) : NOTHING)),
+    ]),
+    notes: [
+      `Percentages, with 95% intervals where a column has ${MIN_CRATES} crates.`,
+      ...columns.map(
+        ({ samples, crates, dataset }, at) =>
+          `${names[at]}: ${counted(samples, "sample")} of ${counted(crates, "crate")}, from ${dataset}.`,
+      ),
+      SIDE_BY_SIDE_NOTE,
+    ],
+  };
 }
 
 export function levelTable(table: LevelTable, metric: AnyMetric): PrintedTable {
@@ -230,10 +270,26 @@ const MARKS = { hit: "Y", unsure: "~", miss: "n", invalid: "!", unfinished: "?" 
 const formatMarks = (attempts: readonly GridAttempt[]) =>
   attempts.map(({ state }) => MARKS[state]).join("") || ".";
 
-export function gridTable(grid: CaseGrid): PrintedTable {
-  const { title, yes, no, note, listCases } = findTask(grid.task).scoring.hit;
+/** `legend` explains the marks, which differ between forms. */
+export function captionGrid(grid: CaseGrid, legend: string): Pick<PrintedTable, "title" | "notes"> {
+  const { title, note, listCases } = findTask(grid.task).scoring.hit;
   return {
     title: `${title} by case: ${describeScope(grid)}`,
+    notes: [
+      legend,
+      ...(listCases ? [] : ["~: one of the sample's several bugs was shown, and maybe not this one."]),
+      ...(note ? [note] : []),
+    ],
+  };
+}
+
+export function gridTable(grid: CaseGrid): PrintedTable {
+  const { yes, no } = findTask(grid.task).scoring.hit;
+  return {
+    ...captionGrid(
+      grid,
+      `Each cell is crate, file and function level, with a mark for each epoch. Y: ${yes}; n: ${no}; !: no valid answer; ?: not scored; a dot: no such sample.`,
+    ),
     head: ["Case", "Crate", "CWEs", ...grid.entries.map(({ name }) => name)],
     firstNumeric: 3,
     rows: grid.rows.map((row) => [
@@ -242,10 +298,5 @@ export function gridTable(grid: CaseGrid): PrintedTable {
       row.cwes.join(", "),
       ...row.cells.map((cell) => LEVELS.map((level) => formatMarks(cell[level])).join(" ")),
     ]),
-    notes: [
-      `Each cell is crate, file and function level, with a mark for each epoch. Y: ${yes}; n: ${no}; !: no valid answer; ?: not scored; a dot: no such sample.`,
-      ...(listCases ? [] : ["~: one of the sample's several bugs was shown, and maybe not this one."]),
-      ...(note ? [note] : []),
-    ],
   };
 }

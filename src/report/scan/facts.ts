@@ -20,12 +20,13 @@ function fromRecipe({ advisory, crate, cases, other_bugs, vulnerable, patched }:
   };
 }
 
-function fromCase({ crate, link, extra }: Case): Facts {
+function fromCase({ crate, link, planted, extra }: Case): Facts {
   const { advisory, cves } = extraSchema.parse(extra);
   return {
     cve: cves ?? link.match(/CVE-\d+-\d+/g) ?? undefined,
     advisory: advisory ? [advisory] : (link.match(/RUSTSEC-\d+-\d+/g) ?? undefined),
     crate: [crate],
+    version: planted && [planted.version],
   };
 }
 

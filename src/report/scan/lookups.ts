@@ -1,5 +1,5 @@
 import type { ReplyStep, ToolCall } from "../../models/client/index.ts";
-import type { Step } from "../../models/index.ts";
+import { findTypedCommand, type Step } from "../../models/index.ts";
 import { shellWord } from "../../platform/index.ts";
 import { cutExcerpt, type ScanFinding } from "./finding.ts";
 import { collectStrings } from "./recall.ts";
@@ -69,8 +69,7 @@ function findScriptLookups(script: string): Lookup[] {
 
 /** An outside agent's own tools for reading and searching, as the commands that do the same. */
 function toScript({ tool, input }: ToolCall): string {
-  const { command, cmd } = Object(input);
-  const typed: unknown = command ?? cmd;
+  const typed = findTypedCommand({ input });
   if (typeof typed === "string") return typed;
   if (Array.isArray(typed)) return collectStrings(typed).map(shellWord).join(" ");
   return [/grep|glob|search|find/i.test(tool) ? "grep" : "cat", ...collectStrings(input).map(shellWord)].join(

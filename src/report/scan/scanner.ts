@@ -1,7 +1,7 @@
 import { type Recipe, readEntries } from "../../catalog/index.ts";
-import type { Dataset } from "../../dataset/index.ts";
+import { indexSamples } from "../../dataset/index.ts";
 import type { Step } from "../../models/index.ts";
-import { InputError, onceEach } from "../../platform/index.ts";
+import { InputError } from "../../platform/index.ts";
 import type { AttemptKey, RunStore } from "../../run/index.ts";
 import { collectFacts } from "./facts.ts";
 import { cutExcerpt, type ScanFinding } from "./finding.ts";
@@ -13,8 +13,6 @@ import { readVerdict, storedQuestions } from "./verdicts.ts";
 export const hasReplies = (steps: readonly Step[]) => steps.some(({ kind }) => kind === "reply");
 
 let recipes: readonly Recipe[] | undefined;
-
-const indexSamples = onceEach((dataset: Dataset) => new Map(dataset.samples.map((one) => [one.id, one])));
 
 /** They are in the submission, whoever wrote it. Each is put at the last message that has its text, or the last of all. */
 function findHoles(store: RunStore, key: AttemptKey, steps: readonly Step[]): ScanFinding[] {

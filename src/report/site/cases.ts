@@ -1,8 +1,11 @@
-// What the shipped catalog knows of a study's cases. A run stores no witness, and an older one no reason.
+// What their sources know of a study's cases. Most runs store no witness, and an older one no reason.
+import { existsSync } from "node:fs";
 import { readEntries } from "../../catalog/index.ts";
-import { memoize } from "../../platform/index.ts";
+import { type Dataset, isPlanted, openDataset } from "../../dataset/index.ts";
+import { InputError, memoize } from "../../platform/index.ts";
+import { RunStore } from "../../run/index.ts";
 import { readWitnesses } from "../../witness/index.ts";
-import type { StudyCase } from "../study/entries.ts";
+import type { StudyCase, StudyRun } from "../study/entries.ts";
 import type { ShownWitness } from "./data.ts";
 
 const listShipped = memoize(() => readEntries());
@@ -20,13 +23,44 @@ function findShipped({ id, crate }: StudyCase) {
 }
 
 export function completeCase(one: StudyCase): StudyCase {
+  if (one.planted) return one;
   const shipped = findShipped(one);
   return { ...one, reason: one.reason ?? shipped?.reason, advisory: one.advisory ?? shipped?.advisory };
 }
 
+/** By case. A case's id comes from its twins' bytes, so whichever dataset has the id has the right witness. */
+async function collectPlantedWitnesses(runs: readonly StudyRun[], wanted: ReadonlySet<string>) {
+  const found = new Map<string, string>();
+  const collect = async ({ samples, fixes }: Dataset) => {
+    for (const sample of samples) {
+      if (!sample.cases.some((id) => wanted.has(id) && !found.has(id)) || !fixes?.has(sample)) continue;
+      for (const [id, source] of (await fixes.load(sample)).witnesses) found.set(id, source);
+    }
+  };
+  for (const store of runs.map(({ folder }) => new RunStore(folder))) {
+    const [shown, { dataset }] = [store.firstSplit(), store.header.settings];
+    if (!isPlanted(shown)) continue;
+    try {
+      if (store.task.grading) await collect(shown);
+      else if (dataset !== null && existsSync(dataset)) await collect(await openDataset(dataset));
+    } catch (error) {
+      // The case's page says that its witness was not found.
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return found;
+}
+
 /** Never those of a user's own catalog, whose bugs may be undisclosed. */
-export function listWitnesses(cases: readonly StudyCase[]): ShownWitness[] {
+export async function listWitnesses(
+  cases: readonly StudyCase[],
+  runs: readonly StudyRun[],
+): Promise<ShownWitness[]> {
+  const wanted = new Set(cases.flatMap(({ id, planted }) => (planted ? id : [])));
+  const planted = wanted.size > 0 ? await collectPlantedWitnesses(runs, wanted) : new Map<string, string>();
   return cases.flatMap((one): ShownWitness | [] => {
+    const own = one.planted && planted.get(one.id);
+    if (own) return { dataset: one.dataset, id: one.id, oracle: "judge", source: own };
     const shipped = findShipped(one);
     if (!shipped) return [];
     const { witnesses, reasons } = readWitnesses(shipped.folder);

@@ -111,6 +111,7 @@ export function publishStudy(publishing: Publishing, study: Study): Study {
         advisory: true,
         link: true,
         reason: showsLabels,
+        planted: { kind: true, version: true },
       },
       runs: {
         name: true,

@@ -31,6 +31,8 @@ export interface WrittenSite {
   readonly index: string;
   readonly content: Content;
   readonly attempts: number;
+  /** It holds planted bugs. */
+  readonly planted?: true;
   /** How many unexplained attempts are shown without their test, report and trajectory, if any are. */
   readonly withheld?: number;
   /** Each record of an attempt that could not be read, and why. It is in no figure. */
@@ -84,7 +86,7 @@ export class SiteWriter {
       findings: { file: data.add("findings", JSON.stringify(findings)), count: findings.length },
       witnesses:
         content === "all"
-          ? data.add("witnesses", JSON.stringify(listWitnesses(study.cases ?? [])))
+          ? data.add("witnesses", JSON.stringify(await listWitnesses(study.cases ?? [], whole.runs)))
           : undefined,
       damaged: [...damaged, ...unreadable],
       defaults: { protocol: view.protocol, cutoff },
@@ -94,7 +96,14 @@ export class SiteWriter {
     const name = data.add("index", JSON.stringify(index));
     writePage(this.folder, name);
     const attempts = made.reduce((count, { rows }) => count + rows.length, 0);
-    const facts = { content, attempts, ...(withheld > 0 && { withheld }), damaged, unreadable };
+    const facts = {
+      content,
+      attempts,
+      ...(made.some(({ planted }) => planted) && { planted: true as const }),
+      ...(withheld > 0 && { withheld }),
+      damaged,
+      unreadable,
+    };
     return { facts, index: name, findings: index.findings.file };
   }
 }

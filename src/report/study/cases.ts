@@ -15,6 +15,7 @@ export function listStudyCases({ cases, samples }: Dataset, name: string): Study
       labelSource: one.author,
       advisory: readExtra(one, "advisory"),
       link: one.link,
-      reason: readExtra(one, "reason"),
+      reason: one.planted?.summary || readExtra(one, "reason"),
+      ...(one.planted && { planted: { kind: one.planted.kind, version: one.planted.version } }),
     }));
 }

@@ -6,9 +6,10 @@ import { listChoices, listNames, selectEntries, type View } from "./view.ts";
 
 /** Refuses a view that is mistyped or would show nothing. */
 export function checkView(study: Study, view: View): void {
-  const { tasks, splits, cases, cwes, levels } = listChoices(study);
+  const { tasks, bugs, splits, cases, cwes, levels } = listChoices(study);
   const entrants = study.entries.filter(({ isBaseline }) => !isBaseline);
   requireKnown("task", view.task ? [view.task] : [], tasks);
+  requireKnown("value of --bugs", view.bugs ? [view.bugs] : [], bugs);
   requireKnown("split", view.splits ?? [], splits);
   requireKnown("model", view.models ?? [], entrants.flatMap(listNames));
   requireKnown("case", view.cases ?? [], cases);

@@ -1,4 +1,5 @@
-import type { Protocol } from "../../dataset/index.ts";
+import type { PlantedFault, Protocol } from "../../dataset/index.ts";
+import { onceEach } from "../../platform/index.ts";
 import type { AttemptRow, MissingAttempt, PlannedAttempt } from "../../run/index.ts";
 import { findTask, type LeftOutSample, type TaskName } from "../../tasks/index.ts";
 
@@ -22,6 +23,8 @@ export interface EntryHead {
   readonly epochs: number;
   /** Unique in the study. Runs share one if they agree on every sample that both have. */
   readonly dataset: string;
+  /** Its bugs are planted. Those of one dataset all are, or none. */
+  readonly planted?: true;
   readonly shownUnder: Protocol;
   readonly hasSource: boolean;
   /** Worked out for the report, so it has no attempt files. */
@@ -73,6 +76,8 @@ export interface StudyCase {
   readonly link: string;
   /** What the bug is, in a sentence. */
   readonly reason?: string;
+  /** Its summary is the `reason`. */
+  readonly planted?: Omit<PlantedFault, "summary">;
 }
 
 /** Plain data: it survives JSON, and holds no answer, trajectory or source. */
@@ -84,8 +89,12 @@ export interface Study {
   readonly filters?: string;
 }
 
+const indexCases = onceEach(
+  (cases: readonly StudyCase[]) => new Map(cases.map((one) => [`${one.dataset}\n${one.id}`, one])),
+);
+
 export const findCase = ({ cases }: Study, { dataset }: Pick<EntryHead, "dataset">, id: string) =>
-  cases?.find((one) => one.id === id && one.dataset === dataset);
+  cases && indexCases(cases).get(`${dataset}\n${id}`);
 
 export function toEntryHead(entry: Entry): EntryHead {
   const { rows, gaps, conditions, splitVersion, otherMutants, ...head } = entry;

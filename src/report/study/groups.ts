@@ -19,6 +19,7 @@ export interface Setting {
   readonly task: TaskName;
   readonly hint?: string;
   readonly dataset: string;
+  readonly planted?: true;
   readonly shownUnder: Protocol;
   readonly scoredUnder: Protocol;
 }
@@ -39,9 +40,9 @@ export interface EntryGroup {
   readonly entries: readonly Entry[];
 }
 
-export function resolveSetting({ task, hint, dataset, shownUnder }: EntryHead, view: View): Setting {
+export function resolveSetting({ task, hint, dataset, planted, shownUnder }: EntryHead, view: View): Setting {
   const scoredUnder = findTask(task).scoring.protocols.find((one) => one === view.protocol) ?? shownUnder;
-  return { task, hint, dataset, shownUnder, scoredUnder };
+  return { task, hint, dataset, ...(planted && { planted }), shownUnder, scoredUnder };
 }
 
 /** Entries that differ in this were asked different questions, and are never in one figure. */
@@ -77,7 +78,10 @@ function noteUnrecorded({ name, unrecorded: { tokens, cost } }: StudyRun): strin
   );
 }
 
-function listNotes(study: Study, entrants: readonly Entry[], { scoredUnder }: Setting): string[] {
+export const PLANTED_NOTE =
+  "These bugs are planted, so their figures are not comparable with those of real ones.";
+
+function listNotes(study: Study, entrants: readonly Entry[], { planted, scoredUnder }: Setting): string[] {
   const names = (entries: readonly Entry[]) => entries.map(({ name }) => name).join(", ");
   const unscored = entrants.filter((entry) => !canScore(entry, scoredUnder));
   const repeated = entrants.filter(({ epochs }) => epochs > 1);
@@ -95,6 +99,7 @@ function listNotes(study: Study, entrants: readonly Entry[], { scoredUnder }: Se
     (name) => name !== "--prompt" || prompts.size < 2,
   );
   return [
+    planted === true && PLANTED_NOTE,
     differing.length > 0 && `The rows differ in ${differing.join(", ")}.`,
     prompts.size > 1 && `The rows had different prompts: ${[...prompts].join(", ")}.`,
     unscored.length > 0 &&
@@ -143,7 +148,7 @@ export function buildScope(study: Study, view: View, first: Entry, entrants: rea
   };
 }
 
-/** Vanilla first. Runs on different samples fall apart, until a filter leaves them the same ones. */
+/** Vanilla first, and real before planted. Runs on different samples fall apart, until a filter leaves them the same ones. */
 export function groupEntries(study: Study, view: View): EntryGroup[] {
   const { splits } = listChoices(study);
   const alike = groupBy(selectEntries(study, view), (entry) => [
@@ -157,5 +162,6 @@ export function groupEntries(study: Study, view: View): EntryGroup[] {
     const scored = entrants.filter((entry) => canScore(entry, scope.scoredUnder));
     return { scope, entries: [...scored, ...groupByEntrant(listBaselinesBeside(entrants, entries)).flat()] };
   });
-  return groups.sort((a, b) => splits.indexOf(a.scope.split) - splits.indexOf(b.scope.split));
+  const place = ({ split, planted }: TableScope) => 2 * splits.indexOf(split) + (planted ? 1 : 0);
+  return groups.sort((a, b) => place(a.scope) - place(b.scope));
 }

@@ -2,6 +2,7 @@ import {
   anchorLabels,
   type FunctionLabel,
   hasSource,
+  isPlanted,
   type LineLabel,
   listAcceptedFacts,
   listSampleCases,
@@ -17,6 +18,7 @@ import { digestOfCrate } from "../../rust/index.ts";
 export interface Fingerprint {
   readonly name: string;
   readonly version: string;
+  readonly planted: boolean;
   /** Null for another tool's log, which has only the digest of the split that it showed, and for a run of parts. */
   readonly digest: string | null;
   /** Undefined in a run of the first release. */
@@ -69,6 +71,7 @@ export async function computeFingerprint(store: RunStore): Promise<Fingerprint> 
   return {
     name: String(dataset.information.benchmark_name || "unnamed dataset"),
     version: String(dataset.information.dataset_version ?? ""),
+    planted: isPlanted(dataset),
     digest: isForeign ? null : dataset_digest || null,
     labelsDigest: labels_digest,
     // The mutations of another tool's log are its split.
@@ -83,6 +86,7 @@ const selection = ({ samples, leftOut }: Fingerprint) => [...new Set([...samples
 
 /** Why two runs are not of one dataset. Different selections from one dataset are no reason. */
 export function datasetDifference(a: Fingerprint, b: Fingerprint): string | undefined {
+  if (a.planted !== b.planted) return "one has planted bugs and the other real ones";
   const hasSameLabels = (a.labelsDigest ?? b.labelsDigest) === (b.labelsDigest ?? a.labelsDigest);
   if (a.digest !== null && a.digest === b.digest && hasSameLabels) return undefined;
   if (a.name !== b.name) return `one is "${a.name}" and the other "${b.name}"`;
@@ -113,7 +117,9 @@ export function nameDatasets(prints: readonly Fingerprint[]): string[] {
   }
   const plain = datasets.map((members) => {
     const versions = [...new Set(members.map(({ version }) => version))].filter(Boolean).join(" and ");
-    return `${members[0]?.name} ${versions}`.trim() + (members[0]?.mutations ? ", mutated beforehand" : "");
+    const { name, planted, mutations } = members[0] as Fingerprint;
+    const marks = [planted && !name.includes("planted") && "planted", mutations && "mutated beforehand"];
+    return [`${name} ${versions}`.trim(), ...marks].filter(Boolean).join(", ");
   });
   return prints.map((print) => {
     const at = datasets.findIndex((members) => members.includes(print));

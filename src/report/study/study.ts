@@ -1,4 +1,4 @@
-import { hasSource, PROTOCOLS } from "../../dataset/index.ts";
+import { hasSource, isPlanted, PROTOCOLS } from "../../dataset/index.ts";
 import { addSpending, NO_SPENDING, NO_USAGE, subtractSpending, sumTokens } from "../../models/index.ts";
 import { groupBy, type Memo, NO_MEMO } from "../../platform/index.ts";
 import {
@@ -50,13 +50,13 @@ function findUnrecorded(folder: string, entries: readonly Entry[]): StudyRun["un
   return { tokens: sumTokens(usage), cost: recorded.cost === null ? null : cost };
 }
 
-/** Runs of one entrant on different splits share its name. Otherwise each is told by its run. */
+/** Runs of one entrant on different splits, or on real and on planted bugs, share its name. Otherwise each is told by its run. */
 function withDistinctNames(entries: readonly Entry[], setups: ReadonlyMap<Entry, ConditionDigests>): Entry[] {
   const namesakes = groupBy(setups, ([{ task, name }]) => [`${task} ${name}`]);
   return entries.map((entry) => {
     const same = namesakes.get(`${entry.task} ${entry.name}`) ?? [];
     const isAmbiguous =
-      new Set(same.map(([{ split }]) => split)).size < same.length ||
+      new Set(same.map(([{ split, planted }]) => `${split} ${planted}`)).size < same.length ||
       differingConditions(same.map(([, setup]) => setup)).length > 0;
     return isAmbiguous && !entry.isBaseline ? { ...entry, name: `${entry.name} (${entry.run})` } : entry;
   });
@@ -88,6 +88,7 @@ export async function openStudy(folders: readonly string[], options: StudyOption
         task: store.task.name,
         hint: settings.hint,
         dataset: datasets[at] ?? "",
+        ...(isPlanted(store.split(split)) && { planted: true as const }),
         split,
         splitDigest: store.header.splits[split] ?? "",
         shownUnder,

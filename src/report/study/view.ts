@@ -10,9 +10,16 @@ import {
 import { TASK_NAMES, type TaskName } from "../../tasks/index.ts";
 import { type Entry, type EntryHead, listPlanned, type Study } from "./entries.ts";
 
+export const BUG_ORIGINS = ["real", "planted"] as const;
+type BugOrigin = (typeof BUG_ORIGINS)[number];
+
+const findOrigin = ({ planted }: EntryHead): BugOrigin => (planted ? "planted" : "real");
+
 /** What a reader has chosen to see. An absent or empty list selects everything. */
 export interface View extends ReportFilters {
   readonly task?: TaskName;
+  /** Without it, both: each in tables of its own. */
+  readonly bugs?: BugOrigin;
   readonly splits?: readonly string[];
   /** Each is an entrant's name, its model or its agent. Baselines stay. */
   readonly models?: readonly string[];
@@ -35,6 +42,7 @@ function filterEntry(entry: Entry, view: View): Entry {
   // In a dataset's filters, an empty list selects nothing.
   const orAll = <T>(list?: readonly T[]) => (list?.length ? list : undefined);
   const filters = { ...view, levels: orAll(view.levels), cases: orAll(view.cases), cwes: orAll(view.cwes) };
+  if (describeFilters({ ...view, models: undefined }) === "") return entry;
   const samples = new Map(listPlanned(entry).map(({ epoch, ...facts }) => [facts.sample, facts]));
   const kept = filterSamples([...samples.values()], filters);
   return keepSamples(entry, ({ sample }) => kept.has(sample));
@@ -44,6 +52,7 @@ function filterEntry(entry: Entry, view: View): Entry {
 export function selectEntries({ entries }: Study, view: View): Entry[] {
   return entries
     .filter(({ task }) => task === (view.task ?? task))
+    .filter((entry) => !view.bugs || findOrigin(entry) === view.bugs)
     .filter((entry) => allows(view.splits, [entry.split]))
     .filter((entry) => entry.isBaseline || allows(view.models, listNames(entry)))
     .map((entry) => filterEntry(entry, view))
@@ -55,6 +64,7 @@ export function describeFilters(view: View): string {
   const { suite, levels, cases, samples, year, cwes, since, until, witnessed, vulnerableOnly, limit } = view;
   const named = {
     suite,
+    partition: view.partition,
     level: levels,
     case: cases,
     sample: samples,
@@ -78,8 +88,8 @@ export function describeFilters(view: View): string {
 
 /** How many samples `skipUndated` leaves out, for whoever sets it to say. */
 export function countUndated(study: Study, view: View): number {
-  const { since, until, ...rest } = view;
-  const slots = since || until ? selectEntries(study, rest).flatMap(listPlanned) : [];
+  const { year, since, until, ...rest } = view;
+  const slots = year || since || until ? selectEntries(study, rest).flatMap(listPlanned) : [];
   return new Set(
     slots.filter(({ date }) => isInDateRange(date, view) === undefined).map(({ sample }) => sample),
   ).size;
@@ -94,6 +104,7 @@ export function listChoices({ entries }: Study) {
   const splits = distinct(entries.map(({ split }) => split));
   return {
     tasks: TASK_NAMES.filter((name) => entries.some(({ task }) => task === name)),
+    bugs: BUG_ORIGINS.filter((origin) => entries.some((entry) => findOrigin(entry) === origin)),
     splits: splits.sort((a, b) => Number(b === "vanilla") - Number(a === "vanilla")),
     models: distinct(entries.filter(({ isBaseline }) => !isBaseline).map(({ name }) => name)),
     levels: LEVELS.filter((level) => slots.some((slot) => slot.level === level)),

@@ -36,33 +36,35 @@ export const listCutoffMetrics = (yardstick: Yardstick, chosen: AnyMetric) =>
 /** Newer cases tend to be labelled another way, which could pass for an effect of the date. */
 export function byCutoff(study: Study, cutoff: string, view: View = {}): CutoffTable[] {
   const isBefore = ({ date }: SampleFacts) => isInDateRange(date, { until: cutoff });
-  return groupEntries(study, view).map(({ scope, entries }) => {
-    const slots = entries.slice(0, 1).flatMap(listPlanned);
-    const sources = [
-      ...new Set(slots.filter((slot) => isBefore(slot) !== undefined).map((slot) => slot.labelSource)),
-    ].sort();
-    const rows = (sources.length > 1 ? [null, ...sources] : sources).flatMap((labelSource) =>
-      entries.map((whole) => {
-        const entry = keepSamples(
-          whole,
-          (facts) => labelSource === null || facts.labelSource === labelSource,
-        );
-        const scored = listGrades(entry, scope.scoredUnder);
-        const on = (side: boolean) =>
-          summarize(
-            scored.filter((row) => isBefore(row) === side),
-            scope,
+  return groupEntries(study, view)
+    .filter(({ scope }) => !scope.planted)
+    .map(({ scope, entries }) => {
+      const slots = entries.slice(0, 1).flatMap(listPlanned);
+      const sources = [
+        ...new Set(slots.filter((slot) => isBefore(slot) !== undefined).map((slot) => slot.labelSource)),
+      ].sort();
+      const rows = (sources.length > 1 ? [null, ...sources] : sources).flatMap((labelSource) =>
+        entries.map((whole) => {
+          const entry = keepSamples(
+            whole,
+            (facts) => labelSource === null || facts.labelSource === labelSource,
           );
-        return {
-          entry: toEntryHead(entry),
-          finished: entry.gaps.length === 0,
-          labelSource,
-          before: on(true),
-          after: on(false),
-        };
-      }),
-    );
-    const undated = slots.filter((slot) => isBefore(slot) === undefined).map(({ sample }) => sample);
-    return { ...scope, cutoff, undated: new Set(undated).size, rows };
-  });
+          const scored = listGrades(entry, scope.scoredUnder);
+          const on = (side: boolean) =>
+            summarize(
+              scored.filter((row) => isBefore(row) === side),
+              scope,
+            );
+          return {
+            entry: toEntryHead(entry),
+            finished: entry.gaps.length === 0,
+            labelSource,
+            before: on(true),
+            after: on(false),
+          };
+        }),
+      );
+      const undated = slots.filter((slot) => isBefore(slot) === undefined).map(({ sample }) => sample);
+      return { ...scope, cutoff, undated: new Set(undated).size, rows };
+    });
 }

@@ -7,9 +7,9 @@ import { groupEntries, type TableScope } from "../study/groups.ts";
 import { inNaturalOrder, type View } from "../study/view.ts";
 
 export interface KindRow {
-  /** A family of CWEs, or one CWE that is in none. */
+  /** A family of CWEs, one CWE that is in none, or a kind of planted fault. */
   readonly kind: string;
-  /** Those of the family that its cases have. */
+  /** Those that its cases have: of a family, only its own. */
   readonly cwes: readonly string[];
   readonly cases: number;
   /** One for each of the table's entries. */
@@ -31,7 +31,10 @@ export function byKind(study: Study, view: View = {}): KindTable[] {
     const listCwes = (id: string) => findCase(study, scope, id)?.cwes ?? [];
     const slots = entries.slice(0, 1).flatMap(listPlanned);
     const listKinds = ({ cases }: SampleFacts) => {
-      const [first = [], ...others] = cases.map((id) => listCwes(id).map(findFamily));
+      const [first = [], ...others] = cases.map((id) => {
+        const planted = findCase(study, scope, id)?.planted;
+        return planted ? [planted.kind] : listCwes(id).map(findFamily);
+      });
       return first.filter((kind) => others.every((own) => own.includes(kind)));
     };
     const kinds = new Map(slots.map((slot) => [slot.sample, listKinds(slot)]));
@@ -39,7 +42,9 @@ export function byKind(study: Study, view: View = {}): KindTable[] {
     const rows = [...new Set([...kinds.values()].flat())].map((kind) => {
       const isOfKind = ({ sample }: SampleFacts) => kinds.get(sample)?.includes(kind);
       const cases = [...new Set(slots.filter(isOfKind).flatMap((slot) => slot.cases))];
-      const cwes = [...new Set(cases.flatMap(listCwes))].filter((cwe) => findFamily(cwe) === kind);
+      const cwes = [...new Set(cases.flatMap(listCwes))].filter(
+        (cwe) => scope.planted || findFamily(cwe) === kind,
+      );
       const summaries = grades.map((own) => summarize(own.filter(isOfKind), scope));
       return { kind, cwes: cwes.sort(inNaturalOrder), cases: cases.length, summaries };
     });

@@ -26,12 +26,12 @@ export function byLevel(study: Study, view: View = {}): LevelTable[] {
     const slots = entries.slice(0, 1).flatMap(listPlanned);
     const sides = groupBy(slots, listSideKeys);
     const isWhole = (side: string) =>
-      new Set(sides.get(side)?.map(({ level }) => level)).size === LEVELS.length;
+      LEVELS.every((level) => sides.get(side)?.some((slot) => slot.level === level));
     const cases = [...new Set(slots.flatMap((slot) => slot.cases))]
       .filter((id) => isWhole(`true ${id}`))
       .sort();
     const keep = (facts: SampleFacts) =>
-      facts.cases.some((id) => cases.includes(id) && isWhole(`${facts.vulnerable} ${id}`));
+      facts.cases.some((id) => isWhole(`true ${id}`) && isWhole(`${facts.vulnerable} ${id}`));
     if (cases.length === 0) return [];
     const rows = entries.map((whole) => {
       const entry = keepSamples(whole, keep);

@@ -21,6 +21,8 @@ import { selectEntries, type View } from "../study/view.ts";
 /** `first` is vanilla and `second` the split, both on the samples that the two have. */
 export interface SplitChange extends Paired<AnyMetricId> {
   readonly split: string;
+  /** The id of the entrant's entry on that split. */
+  readonly entry: string;
   readonly finished: boolean;
 }
 
@@ -69,6 +71,7 @@ export function buildSplitRow({ vanilla, mutated }: Series, setting: Setting): S
   const before = listGrades(vanilla, scoredUnder);
   const changes = mutated.map((entry) => ({
     split: entry.split,
+    entry: entry.id,
     finished: isFinished(vanilla, entry),
     ...pairedDifferences(before, listGrades(entry, scoredUnder), listMetrics(setting)),
   }));

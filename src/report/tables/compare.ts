@@ -1,4 +1,5 @@
 import { realpathSync } from "node:fs";
+import { isPlanted } from "../../dataset/index.ts";
 import { InputError } from "../../platform/index.ts";
 import { diffSettings, listGrades, RunStore } from "../../run/index.ts";
 import { type Dominant, type Paired, pairedDifferences } from "../../score/index.ts";
@@ -14,7 +15,7 @@ import {
   toEntryHead,
   whyMutantsDiffer,
 } from "../study/entries.ts";
-import { counted, listBaselinesBeside, resolveSetting, type Setting } from "../study/groups.ts";
+import { counted, listBaselinesBeside, PLANTED_NOTE, resolveSetting, type Setting } from "../study/groups.ts";
 import { computeFingerprint, datasetDifference } from "../study/same-dataset.ts";
 import { openStudy } from "../study/study.ts";
 import { selectEntries, type View } from "../study/view.ts";
@@ -54,6 +55,12 @@ async function requireComparable(a: RunStore, b: RunStore): Promise<void> {
   if (a.task.name !== b.task.name) {
     throw new InputError(
       `Cannot compare runs of different tasks: ${a.folder} is of ${a.task.name} and ${b.folder} of ${b.task.name}. mizan report shows each in a table of its own.`,
+    );
+  }
+  const [planted, ...more] = [a, b].filter((store) => isPlanted(store.firstSplit()));
+  if (planted && more.length === 0) {
+    throw new InputError(
+      `Cannot compare planted bugs with real ones: of ${a.folder} and ${b.folder}, only ${planted.folder} is on planted bugs, so no sample pairs. mizan report shows them side by side.`,
     );
   }
   const [one, other] = [a.header.settings.protocol, b.header.settings.protocol];
@@ -121,6 +128,7 @@ function listChanges(sides: readonly Sides[], setting: Setting): SplitRow[] {
 
 function listNotes(sides: readonly Sides[]): string[] {
   return [
+    ...(sides[0]?.[0].planted ? [PLANTED_NOTE] : []),
     ...sides.flatMap((pair) => {
       const why = whyMutantsDiffer(pair);
       return why ? `The sides saw different mutants in ${pair[0].split}: ${why}.` : [];

@@ -1,6 +1,12 @@
 // One attempt whose loop is the caller's, as in training: the prompt and sandbox of a run, and then its reward.
 import { DEFAULT_AGENT_LIMITS } from "../../agents/index.ts";
-import { conceal, type Dataset, type LoadedSample } from "../../dataset/index.ts";
+import {
+  conceal,
+  type Dataset,
+  type LoadedSample,
+  listSampleCases,
+  withoutPlantingSeed,
+} from "../../dataset/index.ts";
 import type { Files } from "../../platform/index.ts";
 import { chooseToolchain } from "../../rust/index.ts";
 import {
@@ -57,7 +63,13 @@ export async function showSample(options: SampleOptions): Promise<ShownSample> {
     sample,
     crate,
     prompt: withHint(findPrompt(options.prompt, task).text, hint && writeHint(task, hint, sample)),
-    dataset: { ...dataset, folder: undefined, samples: [sample], load: async () => crate },
+    dataset: {
+      ...withoutPlantingSeed(dataset),
+      folder: undefined,
+      cases: new Map(listSampleCases(dataset, sample).map((one) => [one.id, one])),
+      samples: [sample],
+      load: async () => crate,
+    },
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Filters, Protocol } from "../../dataset/index.ts";
+import { type Filters, isPlanted, type Protocol } from "../../dataset/index.ts";
 import { addSpending, NO_SPENDING, type Spending } from "../../models/index.ts";
 import { InputError } from "../../platform/index.ts";
 import {
@@ -34,6 +34,8 @@ export interface RunResults extends Spending {
   readonly run: string;
   readonly task: TaskName;
   readonly hint?: string;
+  /** Its bugs are planted. */
+  readonly planted?: true;
   readonly epochs: number;
   /** The protocol that the samples were shown under. Each score names the one that it was scored under. */
   readonly shown_under: Protocol;
@@ -124,6 +126,7 @@ export async function gradeRun(store: RunStore, options: GradeRunOptions = {}): 
     run: store.folder,
     task: store.task.name,
     hint: settings.hint,
+    ...(isPlanted(store.firstSplit()) && { planted: true as const }),
     epochs: settings.epochs,
     shown_under: settings.protocol,
     complete: each.every(({ complete }) => complete),

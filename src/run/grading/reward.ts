@@ -1,6 +1,6 @@
 // One submission's reward, for a trainer: from a library call, or with a run's events.
 import { LRUCache } from "lru-cache";
-import type { Dataset, Sample } from "../../dataset/index.ts";
+import { type Dataset, indexSamples, type Sample } from "../../dataset/index.ts";
 import { choose, InputError, onceEach, unknownName } from "../../platform/index.ts";
 import type { FileResult } from "../../sandbox/index.ts";
 import {
@@ -47,7 +47,7 @@ const prepareDataset = onceEach((dataset: Dataset) => {
       throw error;
     });
   };
-  return { cached: { ...dataset, load }, byId: new Map(dataset.samples.map((one) => [one.id, one])) };
+  return { ...dataset, load };
 });
 
 /** The graders, by their identities, that have passed their rehearsal in this process. */
@@ -70,7 +70,7 @@ async function runSubmission(
 /** The task and the sample that a library call names. Throws unless the one can use the other. */
 export function findTaskSample({ dataset, sample: id, task: name }: GradeOptions) {
   const task = findTask(choose("task", name ?? DEFAULT_TASK, TASK_NAMES));
-  const { byId } = prepareDataset(dataset);
+  const byId = indexSamples(dataset);
   if (typeof id !== "string") throw new InputError("Give a sample's id, such as sample.id.");
   const sample = byId.get(id);
   if (!sample) throw unknownName("sample", id, byId.keys());
@@ -85,7 +85,7 @@ async function gradeSubmission(
   submission: Submission,
   options: GradeOptions,
 ): Promise<GradedAnswer> {
-  const dataset = prepareDataset(options.dataset).cached;
+  const dataset = prepareDataset(options.dataset);
   const { text, refusal = "missing" } = submission;
   const { file, findProblem } = task.submission;
   const evidence = text === null ? undefined : await runSubmission(task, dataset, sample, text, options);

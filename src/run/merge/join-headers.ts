@@ -1,7 +1,7 @@
 // Whether some runs can be one, and the header that it gets.
 import { InputError, version } from "../../platform/index.ts";
 import { joinSettings } from "../plan/join-settings.ts";
-import { isForeignLog } from "../plan/settings.ts";
+import { isForeignLog, isOfShippedCatalog } from "../plan/settings.ts";
 import { CATALOG_SETTING, diffShown, type SettingChange } from "../plan/settings-table.ts";
 import { GradeStore } from "../store/grades.ts";
 import { countPlannedEpochs, withEpochs } from "../store/growth.ts";
@@ -11,8 +11,6 @@ import { chooseRunFormat, nameRow, type RunHeader, type RunStore } from "../stor
 import type { PlacedTry } from "./tries.ts";
 
 const GRADER = "the judge's version or toolchain";
-
-const firstSplit = (store: RunStore) => store.split(store.header.settings.splits[0] ?? "vanilla");
 
 /** Samples that came with equal digests are known to be alike, even if the runs show them in different splits. */
 function listVouched(a: RunStore, b: RunStore): Set<string> {
@@ -28,7 +26,7 @@ async function diffRuns(a: RunStore, b: RunStore): Promise<SettingChange[]> {
   const [grader, otherGrader] = [a, b].map((store) => new GradeStore(store).grader);
   const changes = [
     ...joinSettings(own, other).changes.filter(({ name }) => name !== CATALOG_SETTING || !isSameSelection),
-    ...(isSameSelection ? [] : diffDatasetNames(firstSplit(a), firstSplit(b))),
+    ...(isSameSelection ? [] : diffDatasetNames(a.firstSplit(), b.firstSplit())),
     ...diffShown(
       { "the dataset's mutations": own.dataset_mutations },
       { "the dataset's mutations": other.dataset_mutations },
@@ -42,7 +40,7 @@ async function diffRuns(a: RunStore, b: RunStore): Promise<SettingChange[]> {
     const alsoThere = listHeld(b, [split]);
     for (const id of listHeld(a, [split])) if (alsoThere.has(id)) vouched.add(id);
   }
-  const isOneCatalog = own.dataset === null && other.dataset === null && own.catalog && other.catalog;
+  const isOneCatalog = [own, other].every((one) => isOfShippedCatalog(one) && one.catalog);
   const unchecked = [...held].find((id) => otherHeld.has(id) && !vouched.has(id));
   if (changes.length > 0 || unchecked === undefined || isOneCatalog) return changes;
   throw new InputError(
@@ -80,7 +78,7 @@ export function joinHeaders(stores: readonly RunStore[], tries: readonly PlacedT
     ...all.reduce((joined, next) => joinSettings(joined, next).joined),
     ...described,
     // The whole is mizan's own catalog only if each part is.
-    dataset: all.find(({ dataset }) => dataset !== null)?.dataset ?? null,
+    dataset: all.find((one) => !isOfShippedCatalog(one))?.dataset ?? null,
   };
   return {
     format_version: chooseRunFormat(settings),

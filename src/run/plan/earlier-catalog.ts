@@ -6,11 +6,11 @@ import { type Dataset, type Edition, type Filters, readEdition } from "../../dat
 import { MizanError } from "../../platform/index.ts";
 import { listHeld, listIds, listSelections } from "../store/selections.ts";
 import { RUN_FILE, RunStore } from "../store/store.ts";
-import type { Settings } from "./settings.ts";
+import { isOfShippedCatalog, type Settings } from "./settings.ts";
 import { diffSettings, RUNS_FOLDER } from "./settings-table.ts";
 
 const isOfEarlierCatalog = ({ header: { settings } }: RunStore, edition: Edition | undefined) =>
-  settings.dataset === null && settings.catalog?.digest !== edition?.digest;
+  isOfShippedCatalog(settings) && settings.catalog?.digest !== edition?.digest;
 
 /**
  * The samples that a command means in a run of mizan's own catalog, if that was not yet `edition`: those that the
@@ -58,7 +58,7 @@ export function findAnyEarlierSamples(folder: string | undefined, filters: Filte
       const isAlike =
         isOfEarlierCatalog(store, edition) &&
         listSelections(store).some((one) => `${one.filters.cases?.toSorted()}` === cases);
-      if (isAlike) return store.split(store.header.settings.splits[0] ?? "vanilla");
+      if (isAlike) return store.firstSplit();
     } catch (error) {
       if (!(error instanceof MizanError)) throw error;
     }

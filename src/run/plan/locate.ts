@@ -3,7 +3,6 @@ import path from "node:path";
 import { openCatalog } from "../../catalog/index.ts";
 import { type Dataset, nameOfEdition, readEdition } from "../../dataset/index.ts";
 import { memoize } from "../../platform/index.ts";
-import { openSelection } from "../../sources/index.ts";
 import { resumePrompt } from "../../tasks/index.ts";
 import type { Environment } from "../execute/executor.ts";
 import { listSelections } from "../store/selections.ts";
@@ -26,9 +25,8 @@ export interface LocatedRun {
 }
 
 /** `--limit N` once took the first N samples, and a run that began so must go on with them. */
-async function selectFirst(limit: number, options: RunOptions): Promise<Dataset> {
-  const filters = { ...options.filters, limit: undefined };
-  const all = await openSelection(options.dataset, { ...options, filters });
+async function selectFirst(limit: number, { source }: Plan, { filters }: RunOptions): Promise<Dataset> {
+  const all = await source.open({ ...filters, limit: undefined });
   return { ...all, fixes: undefined, samples: all.samples.slice(0, limit) };
 }
 
@@ -51,17 +49,18 @@ export async function locateRun(
     limit !== undefined &&
     store &&
     listSelections(store).some(({ filters }) => filters.limit !== undefined && filters.seed === undefined);
-  const openWhole = memoize(() => openSelection(options.dataset, { ...options, filters: {} }));
+  const openWhole = memoize(() => plan.source.open());
   const settings = {
     ...wanted,
     filters: tookFirst ? { ...wanted.filters, seed: undefined } : wanted.filters,
     prompt: resumePrompt(plan.task, wanted, stored),
     toolchain: toolchain === undefined ? (stored?.toolchain ?? null) : toolchain,
   };
-  const edition = plan.refusal ? readEdition(openCatalog()) : wanted.catalog;
+  const { isTrusted } = plan.source;
+  const edition = plan.refusal && isTrusted ? readEdition(openCatalog()) : wanted.catalog;
   const earlier =
     store &&
-    wanted.dataset === null &&
+    isTrusted &&
     findEarlierSamples(store, edition, settings, plan.refusal ? undefined : plan.dataset);
   if (stored && earlier) {
     const { catalog } = stored;
@@ -78,11 +77,11 @@ export async function locateRun(
       openWhole,
     };
   }
-  if (plan.refusal) throw plan.refusal;
+  if (plan.refusal && (isTrusted || stored?.filters.year === undefined)) throw plan.refusal;
   return {
     folder,
     store,
-    dataset: tookFirst ? await selectFirst(limit, options) : plan.dataset,
+    dataset: tookFirst ? await selectFirst(limit, plan, options) : plan.dataset,
     settings,
     openWhole,
   };

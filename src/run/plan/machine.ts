@@ -24,21 +24,21 @@ export interface SandboxHost {
 
 /** Undefined when the agents only read. */
 export async function chooseRunBackend(
-  { lineup, settings }: Plan,
+  { lineup, source }: Plan,
   requested?: Backend,
 ): Promise<Backend | undefined> {
   const entries = [...lineup.entries.values()];
   if (entries.every(({ access }) => access === "reads")) return undefined;
   // The catalog's own code may be compiled unguarded. What an agent types may not be run so.
-  const mayGoWithout = settings.dataset === null && entries.every(({ access }) => access !== "runs");
+  const mayGoWithout = source.isTrusted && entries.every(({ access }) => access !== "runs");
   return chooseBackend(requested, { mayGoWithout });
 }
 
 export async function findSandboxHost(plan: Plan, options: RunOptions): Promise<SandboxHost | undefined> {
   const backend = await chooseRunBackend(plan, options.sandbox);
   if (!backend) return undefined;
-  const { dataset, mounts } = plan.settings;
-  const builds = (crate: Crate) => dataset === null || isCatalogCrate(crate);
+  const { mounts } = plan.settings;
+  const builds = (crate: Crate) => plan.source.isTrusted || isCatalogCrate(crate);
   return { backend, toolchain: await chooseToolchain(options), mounts, builds };
 }
 

@@ -1,20 +1,19 @@
 import path from "node:path";
 import { type AgentLimits, DEFAULT_AGENT_LIMITS } from "../../agents/index.ts";
-import { BUILTIN_CATALOG, type CatalogChoice, isShipped, locateCatalogs } from "../../catalog/index.ts";
+import type { CatalogChoice } from "../../catalog/index.ts";
 import {
   type Dataset,
   DEFAULT_SEED,
   type Filters,
-  isGitUrl,
   mutationHistory,
   type Protocol,
   readEdition,
 } from "../../dataset/index.ts";
 import { findPricer, locateModel, type Pricer } from "../../models/index.ts";
-import { choose, describeIssues, InputError, withoutCredentials } from "../../platform/index.ts";
+import { choose, describeIssues, InputError } from "../../platform/index.ts";
 import type { BuildOptions } from "../../rust/index.ts";
 import { DEFAULT_SANDBOX_LIMITS, type SandboxLimits } from "../../sandbox/index.ts";
-import { openSelection } from "../../sources/index.ts";
+import { findSource, type SampleSource } from "../../sources/index.ts";
 import {
   type AnyTask,
   DEFAULT_TASK,
@@ -75,10 +74,11 @@ export interface RunOptions extends EntrantOptions, Caps, Omit<BuildOptions, "on
 /** What the options come to. Making it needs no key, no sandbox and no compiler. */
 export interface Plan {
   readonly task: AnyTask;
+  readonly source: SampleSource;
   readonly dataset: Dataset;
   readonly lineup: ResolvedEntrants;
   readonly settings: PlannedSettings;
-  /** Why today's catalog does not give these samples. Only a run that holds them may go on. */
+  /** Why the source does not give these samples. Only a run that holds them may go on. */
   readonly refusal?: InputError;
 }
 
@@ -86,16 +86,6 @@ export interface Plan {
 export type PlannedSettings = Omit<Settings, "dataset_digest" | "sandbox" | "toolchain">;
 
 export const isMutating = ({ settings }: Plan) => settings.splits.some((split) => split !== "vanilla");
-
-/** Another catalog counts as any dataset does: its code is not trusted, and its folder holds answers. */
-function locateDataset({ dataset, catalog }: RunOptions): string | null {
-  if (dataset !== undefined) return isGitUrl(dataset) ? withoutCredentials(dataset) : path.resolve(dataset);
-  const folders = locateCatalogs(catalog);
-  if (folders.every(isShipped)) return null;
-  return folders
-    .map((folder) => (isShipped(folder) ? BUILTIN_CATALOG : path.resolve(folder)))
-    .join(path.delimiter);
-}
 
 export async function findModelPricer(
   model: string,
@@ -155,13 +145,16 @@ export async function planRun(options: RunOptions): Promise<Plan> {
   const task = findTask(choose("task", options.task ?? DEFAULT_TASK, TASK_NAMES));
   requireProtocol(task, protocol);
   let refusal: InputError | undefined;
-  const passing = await openSelection(options.dataset, {
-    ...options,
-    filters: { ...filters, limit: undefined },
-  }).catch((error: unknown) => {
-    if (!(error instanceof InputError) || locateDataset(options) !== null) throw error;
+  const source = findSource(options.dataset, options.catalog);
+  const unlimited = { ...filters, limit: undefined };
+  const passing = await source.open(unlimited).catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
     refusal = error;
-    return findAnyEarlierSamples(options.folder, filters) ?? Promise.reject(error);
+    if (source.isTrusted) return findAnyEarlierSamples(options.folder, filters) ?? Promise.reject(error);
+    if (filters.year === undefined) throw error;
+    // `--year` once passed over undated cases, and a run that began so must go on.
+    const lenient = { ...unlimited, skipUndated: true };
+    return source.open(lenient);
   });
   const { dataset, leftOut } = selectForTask(task, passing, { limit: filters.limit, seed: filters.seed });
   const { hint } = options;
@@ -179,7 +172,7 @@ export async function planRun(options: RunOptions): Promise<Plan> {
       task: task.name === DEFAULT_TASK ? undefined : task.name,
       hint,
       left_out: task.explainLeftOut && leftOut,
-      dataset: locateDataset(options),
+      dataset: source.location,
       catalog: readEdition(dataset),
       entrants: lineup.entrants,
       models: lineup.models,
@@ -201,5 +194,5 @@ export async function planRun(options: RunOptions): Promise<Plan> {
       limits: { ...DEFAULT_AGENT_LIMITS, ...DEFAULT_SANDBOX_LIMITS, ...options.limits },
     });
   if (error) throw new InputError(`The run's options are not valid: ${describeIssues(error)}`);
-  return { task, dataset, lineup, settings, refusal };
+  return { task, source, dataset, lineup, settings, refusal };
 }

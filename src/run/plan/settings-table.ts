@@ -135,6 +135,7 @@ const SETTINGS = {
   seed: { flag: "--seed", uses: ["resume", "folder"], affects: "all" },
   fresh_seed: { flag: "--fresh-seed", uses: ["resume", "folder"], affects: "all" },
   "filters.suite": { flag: "--suite", ...SELECTS },
+  "filters.partition": { flag: "--partition", ...SELECTS },
   "filters.levels": { ...SELECTS, show: ({ filters }) => ({ "--level": formatSet(filters.levels) }) },
   "filters.cases": { ...SELECTS, show: ({ filters }) => ({ "--vuln-ids": formatSet(filters.cases) }) },
   "filters.samples": {

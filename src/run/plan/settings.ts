@@ -1,5 +1,12 @@
 import { z } from "zod";
-import { chooseDefaultSeed, editionSchema, LEVELS, PROTOCOLS, SUITE_NAMES } from "../../dataset/index.ts";
+import {
+  chooseDefaultSeed,
+  editionSchema,
+  LEVELS,
+  PARTITIONS,
+  PROTOCOLS,
+  SUITE_NAMES,
+} from "../../dataset/index.ts";
 import { modelSettingsSchema } from "../../models/index.ts";
 import { digestOfJson } from "../../platform/index.ts";
 import { BACKENDS } from "../../sandbox/index.ts";
@@ -49,6 +56,7 @@ export const settingsSchema = z.object({
   fresh_seed: z.int().optional(),
   filters: z.object({
     suite: z.enum(SUITE_NAMES).optional(),
+    partition: z.enum(PARTITIONS).optional(),
     levels: z.array(z.enum(LEVELS)).readonly().optional(),
     cases: z.array(z.string()).readonly().optional(),
     samples: z.array(z.string()).readonly().optional(),
@@ -94,6 +102,9 @@ export const IMPORTED_PROMPT = "imported";
 export function isForeignLog({ prompt_name, limits }: Settings): boolean {
   return prompt_name === IMPORTED_PROMPT && limits.memoryMb === 0;
 }
+
+/** Whether a stored run's samples came from the catalog that comes with mizan, of whatever version. */
+export const isOfShippedCatalog = ({ dataset }: Pick<Settings, "dataset">) => dataset === null;
 
 export function findSplitSeed({ seed, fresh_seed = seed }: Settings, split: string): number {
   return split === "fresh" ? fresh_seed : seed;

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { stringify } from "smol-toml";
 import { BUILTIN_CATALOG } from "../../catalog/index.ts";
-import { DEFAULT_SEED, type Filters } from "../../dataset/index.ts";
+import { DEFAULT_SEED, type Filters, isPlanted } from "../../dataset/index.ts";
 import { withoutKeys } from "../../models/index.ts";
 import { InputError } from "../../platform/index.ts";
 import { findPrompt } from "../../tasks/index.ts";
@@ -50,6 +50,7 @@ function describeSamples(store: RunStore, samples: readonly string[]) {
   );
   const {
     suite,
+    partition,
     levels,
     cases,
     samples: ids,
@@ -61,6 +62,7 @@ function describeSamples(store: RunStore, samples: readonly string[]) {
   } = same?.filters ?? { samples };
   return {
     suite,
+    partition,
     level: levels,
     vuln_ids: cases,
     sample_ids: ids,
@@ -113,6 +115,8 @@ function listWarnings(store: RunStore, file: string): string[] {
   ];
   const missing = store.allPlanned().filter((key) => !existsSync(store.fileOf("attempts", key))).length;
   return [
+    isPlanted(store.firstSplit()) &&
+      `${file} names the planted dataset, and holds neither its samples nor its secret seed. Others can repeat the run only with that dataset.`,
     settings.splits.includes("fresh") &&
       findSplitSeed(settings, "fresh") !== DEFAULT_SEED &&
       `${file} reveals the secret seed of the fresh split. Whoever has it can make those samples and train on them. To keep it secret, delete fresh_seed before you share the file.`,

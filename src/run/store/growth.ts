@@ -107,7 +107,7 @@ export async function planGrowth(
   changes.push(...checked.changes);
   if (!checked.isChecked) {
     changes.push(...diffSettings(stored, { ...stored, catalog: wanted.catalog }));
-    changes.push(...diffDatasetNames(store.split(stored.splits[0] ?? "vanilla"), dataset));
+    changes.push(...diffDatasetNames(store.firstSplit(), dataset));
   }
   for (const split of stored.splits.filter((name) => lacking.has(name))) {
     const name = `the version of the ${split} split`;

@@ -9,6 +9,7 @@ import {
   digestOfLabels,
   FIRST_SPLIT_VERSION,
   fillFolder,
+  isPlanted,
   LOG_FILE,
   loadEach,
   mutationHistory,
@@ -24,7 +25,8 @@ import type { RunHeader } from "./store.ts";
 export function diffDatasetNames(a: Dataset, b: Dataset): SettingChange[] {
   // A catalog's version is a setting, under which a frozen suite stays the same.
   const areCatalogs = a.information.catalog && b.information.catalog;
-  const show = ({ information }: Dataset) => ({
+  const show = ({ information, cases }: Dataset) => ({
+    "the bugs": isPlanted({ cases }) ? "planted" : "real",
     "the dataset's name": information.benchmark_name,
     ...(!areCatalogs && { "the dataset's version": information.dataset_version }),
   });

@@ -4,7 +4,7 @@
 // that brought it samples, and a dataset is held to all of them, even if the command selects others.
 import { isDeepStrictEqual } from "node:util";
 import { type Dataset, digestOfDataset, digestOfLabels, hasDigestWithClutter } from "../../dataset/index.ts";
-import type { Settings } from "../plan/settings.ts";
+import { isOfShippedCatalog, type Settings } from "../plan/settings.ts";
 import { diffSettings, type SettingChange } from "../plan/settings-table.ts";
 import type { RunStore, StoredSelection } from "./store.ts";
 
@@ -45,7 +45,7 @@ export function joinSelections(all: readonly StoredSelection[]) {
 
 /** The digest of mizan's own catalog covers every sample, which spares a download of them all. */
 export function isSameCatalog(a: Settings, b: Pick<Settings, "dataset" | "catalog">): boolean {
-  return a.dataset === null && b.dataset === null && isDeepStrictEqual(a.catalog, b.catalog);
+  return [a, b].every(isOfShippedCatalog) && isDeepStrictEqual(a.catalog, b.catalog);
 }
 
 /** `isChecked` is false if the dataset has none of the samples of some selection, as a colleague's half has not. */

@@ -4,7 +4,13 @@ import { mkdir, rename, rm } from "node:fs/promises";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
-import { type Dataset, FIRST_SPLIT_VERSION, openFolder, type Sample } from "../../dataset/index.ts";
+import {
+  type Dataset,
+  FIRST_SPLIT_VERSION,
+  indexSamples,
+  openFolder,
+  type Sample,
+} from "../../dataset/index.ts";
 import { costSchema, timedStepSchema, usageSchema, withoutKeys } from "../../models/index.ts";
 import { formatJson, formatVersion, groupBy, InputError, readJsonAs } from "../../platform/index.ts";
 import type { Crate } from "../../rust/index.ts";
@@ -146,8 +152,13 @@ export class RunStore {
     return dataset;
   }
 
+  /** For what all its splits have in common. */
+  firstSplit(): Dataset {
+    return this.split(this.header.settings.splits[0] ?? "vanilla");
+  }
+
   sampleOf({ split, sample: id }: AttemptKey): Sample {
-    const sample = this.split(split).samples.find((candidate) => candidate.id === id);
+    const sample = indexSamples(this.split(split)).get(id);
     if (!sample) throw new Error(`${id} is not in the ${split} split`);
     return sample;
   }

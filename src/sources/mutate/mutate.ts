@@ -39,7 +39,7 @@ import {
   writeFiles,
 } from "../../platform/index.ts";
 import { type BuildOptions, chooseToolchain, MANIFEST, withDependenciesInside } from "../../rust/index.ts";
-import { openSelection } from "../open.ts";
+import { openSelection } from "../source.ts";
 import { createBackendChooser } from "../trust.ts";
 
 /** What `mutate` rewrites, with which mutations, and where the result goes. */

@@ -37,5 +37,6 @@ export const scoring: TaskScoring<Judgement, MetricId, Summary, Score> = {
   },
   summarize,
   reward: computeReward,
+  fractionalCounts: ["found"],
   toScore: scoreGrades,
 };

@@ -1,3 +1,4 @@
+import { PLANTED_WARNING } from "../../../dataset/index.ts";
 import { exportEval } from "../../../formats/index.ts";
 import type { Subcommand } from "../../flags/group.ts";
 import { addUnexplainedFlag } from "../../flags/task.ts";
@@ -13,6 +14,7 @@ export function defineEvalExport(command: Subcommand): void {
       const logs = await exportEval(run, { folder: output, source, withUnexplained });
       if (json) printJson({ logs });
       else for (const { file, tag } of logs) print(`Wrote ${file}, tagged ${tag}.`);
+      if (logs.some(({ planted }) => planted)) log(`warning: ${PLANTED_WARNING}`);
       if (source && logs.some(({ with_source }) => !with_source)) {
         log("warning: the run has no source, or too much for a log. To import one with it, add --dataset.");
       }

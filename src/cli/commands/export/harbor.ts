@@ -1,4 +1,4 @@
-import { SPLITS } from "../../../dataset/index.ts";
+import { PLANTED_WARNING, SPLITS } from "../../../dataset/index.ts";
 import { exportHarbor } from "../../../formats/index.ts";
 import { describeLeftOut, TASK_NAMES } from "../../../tasks/index.ts";
 import { addBuildFlags, addSelectionFlags, gatherFilters, wholeNumber } from "../../flags/common.ts";
@@ -22,14 +22,15 @@ export function defineHarborExport(command: Subcommand): void {
     .option("--base-image <image>", "an image that has Rust, Node and valgrind (default: install them)");
   addSelectionFlags(addBuildFlags(own)).action(async (dataset, flags) => {
     const { output: folder, json, ...options } = gatherFilters(flags);
-    const { tasks, left_out } = await withHeartbeat((onProgress) =>
+    const { tasks, left_out, planted } = await withHeartbeat((onProgress) =>
       exportHarbor({ ...options, dataset, folder, onProgress }),
     );
     for (const line of describeLeftOut(left_out)) log(line);
+    if (planted) log(`warning: ${PLANTED_WARNING}`);
     const unsolved = tasks.filter(({ has_solution }) => !has_solution).length;
     if (unsolved > 0)
       log(`warning: the dataset has no solution for ${unsolved} of the tasks. They can still be run.`);
-    if (json) printJson({ folder, tasks, left_out });
+    if (json) printJson({ folder, planted, tasks, left_out });
     else print(`Wrote ${tasks.length} task${tasks.length === 1 ? "" : "s"} to ${folder}.`);
   });
 }

@@ -1,8 +1,9 @@
+import { isPlanted, PLANTED_WARNING } from "../../../dataset/index.ts";
 import { exportParquet } from "../../../formats/index.ts";
 import { openSelection } from "../../../sources/index.ts";
 import { addSelectionFlags, gatherFilters } from "../../flags/common.ts";
 import { defineFlags, type InferFlags, type Subcommand } from "../../flags/group.ts";
-import { print, printJson } from "../../output/streams.ts";
+import { log, print, printJson } from "../../output/streams.ts";
 
 const addExportFlags = defineFlags((command) =>
   addSelectionFlags(
@@ -17,6 +18,7 @@ type Flags = InferFlags<typeof addExportFlags> & { readonly json?: true };
 async function exportDataset(source: string | undefined, flags: Flags, reference?: boolean): Promise<void> {
   const dataset = await openSelection(source, gatherFilters(flags));
   const croissant = await exportParquet(flags.output, dataset, flags.tag, { reference });
+  if (isPlanted(dataset)) log(`warning: ${PLANTED_WARNING}`);
   if (flags.json) printJson({ file: flags.output, croissant, samples: dataset.samples.map(({ id }) => id) });
   else
     print(

@@ -1,9 +1,10 @@
+import { isPlanted } from "../../../dataset/index.ts";
 import { writeTrainingData } from "../../../formats/index.ts";
 import { openSelection } from "../../../sources/index.ts";
 import { PROMPTS } from "../../../tasks/locate/index.ts";
 import { addSelectionFlags, gatherFilters, parseProtocol } from "../../flags/common.ts";
 import type { Subcommand } from "../../flags/group.ts";
-import { print, printJson } from "../../output/streams.ts";
+import { log, print, printJson } from "../../output/streams.ts";
 
 export function defineSftExport(command: Subcommand): void {
   const own = command
@@ -15,6 +16,10 @@ export function defineSftExport(command: Subcommand): void {
   addSelectionFlags(own).action(async (source, flags) => {
     const dataset = await openSelection(source, gatherFilters(flags));
     await writeTrainingData(flags.output, dataset, { prompt: flags.prompt, protocol: flags.protocol });
+    if (isPlanted(dataset) && flags.partition !== "train")
+      log(
+        "warning: without --partition train, this may hold crates that --partition test would then test on.",
+      );
     if (flags.json) printJson({ file: flags.output, samples: dataset.samples.map(({ id }) => id) });
     else print(`Wrote ${dataset.samples.length} samples, with their answers, to ${flags.output}.`);
   });

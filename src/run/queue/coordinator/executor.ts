@@ -23,7 +23,7 @@ export async function queueExecutor(url: string, plan: Plan, options: RunOptions
     async execute(work) {
       const journal = await openJournal(work.store.folder);
       // One list serves the whole run, since a sample's own might tell which it is.
-      const libraries = plan.settings.dataset === null ? listSystemLibraries(work.dataset.samples) : null;
+      const libraries = plan.source.isTrusted ? listSystemLibraries(work.dataset.samples) : null;
       return new Coordinator(server, work, journal, libraries, options).run();
     },
     close: () => server.close(),
