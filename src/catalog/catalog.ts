@@ -88,24 +88,30 @@ export async function loadSample(
   }
 }
 
+interface IndexedSample {
+  readonly entry: LockedRecipe;
+  readonly locked: LockedSample;
+}
+
 /** A patched sample that is left out of the catalog still shows that its own cases were fixed. */
-function openFixes(entries: readonly LockedRecipe[]): Fixes {
-  const all = new Map(
-    entries.flatMap((entry) => listAllSamples(entry.lock).map((locked) => [locked.id, { entry, locked }])),
+function openFixes(index: () => ReadonlyMap<string, IndexedSample>): Fixes {
+  const find = ({ id }: Sample) => index().get(id) as IndexedSample;
+  const twins = memoize(() =>
+    findFixesAmongTwins({
+      information: {},
+      samples: [...index().values()]
+        .filter(({ locked }) => locked.side === "patched")
+        .map(({ entry, locked }) => toSample(entry.recipe, locked)),
+      load: (twin) => loadSample(find(twin).entry, find(twin).locked),
+    }),
   );
-  const find = ({ id }: Sample) => all.get(id) as { entry: LockedRecipe; locked: LockedSample };
-  const twins = findFixesAmongTwins({
-    information: {},
-    samples: [...all.values()].map(({ entry, locked }) => toSample(entry.recipe, locked)),
-    load: (twin) => loadSample(find(twin).entry, find(twin).locked),
-  });
   return {
-    has: twins.has,
+    has: (sample) => twins().has(sample),
     async load(sample) {
       const { witnesses } = readWitnesses(find(sample).entry.folder);
       const judged = witnesses.filter(({ id, oracle }) => oracle === "judge" && sample.cases.includes(id));
       return {
-        ...(await twins.load(sample)),
+        ...(await twins().load(sample)),
         witnesses: new Map(judged.map(({ id, source }) => [id, source])),
       };
     },
@@ -115,10 +121,20 @@ function openFixes(entries: readonly LockedRecipe[]): Fixes {
 export function toDataset(about: About, entries: readonly LockedRecipe[]): Dataset {
   const cases = entries.flatMap(casesOfEntry).sort((a, b) => (a.id < b.id ? -1 : 1));
   const listed = entries
-    .flatMap((entry) =>
-      entry.lock.samples.map((locked) => ({ entry, locked, sample: toSample(entry.recipe, locked) })),
+    .flatMap(({ recipe, lock }) =>
+      lock.samples.map((locked) => ({ locked, sample: toSample(recipe, locked) })),
     )
     .sort((a, b) => (a.sample.path < b.sample.path ? -1 : 1));
+  const samples = listed.map(({ sample }) => sample);
+  // It holds the twins that are left out too, which only `fixes` may load.
+  const index = memoize(
+    () =>
+      new Map(
+        entries.flatMap((entry) =>
+          listAllSamples(entry.lock).map((locked) => [locked.id, { entry, locked }]),
+        ),
+      ),
+  );
   return {
     information: {
       benchmark_name: about.name,
@@ -131,15 +147,15 @@ export function toDataset(about: About, entries: readonly LockedRecipe[]): Datas
       ),
     },
     cases: new Map(cases.map((one) => [one.id, one])),
-    samples: listed.map(({ sample }) => sample),
-    fixes: openFixes(entries),
+    samples,
+    fixes: openFixes(index),
     async load({ id }) {
-      const found = listed.find(({ sample }) => sample.id === id);
-      if (!found)
+      const found = index().get(id);
+      if (!found?.entry.lock.samples.includes(found.locked))
         throw unknownName(
           "sample",
           id,
-          listed.map(({ sample }) => sample.id),
+          samples.map((sample) => sample.id),
         );
       return loadSample(found.entry, found.locked);
     },

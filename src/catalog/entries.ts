@@ -53,6 +53,8 @@ export interface CatalogScan {
   readonly stale: ReadonlyMap<string, MizanError>;
 }
 
+export const isDraft = (folder: string) => !existsSync(path.join(folder, CATALOG_LOCK_FILE));
+
 export function scanCatalog(catalog: string = CATALOG_FOLDER): CatalogScan {
   const scan = {
     entries: [] as LockedRecipe[],
@@ -61,8 +63,8 @@ export function scanCatalog(catalog: string = CATALOG_FOLDER): CatalogScan {
   };
   for (const folder of recipeFolders(catalog)) {
     try {
-      if (existsSync(path.join(folder, CATALOG_LOCK_FILE))) scan.entries.push(readEntry(folder));
-      else scan.drafts.push(folder);
+      if (isDraft(folder)) scan.drafts.push(folder);
+      else scan.entries.push(readEntry(folder));
     } catch (error) {
       if (!(error instanceof MizanError)) throw error;
       scan.stale.set(folder, error);

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { resolveRealPath } from "../platform/index.ts";
 import { ABOUT_FILE, type About, CATALOG_FOLDER, readAbout } from "./catalog-file.ts";
-import { type LockedRecipe, readEntries, requireDistinctIds, scanCatalog } from "./entries.ts";
+import { isDraft, type LockedRecipe, readEntries, recipeFolders, requireDistinctIds } from "./entries.ts";
 
 /** Stands for the catalog that comes with mizan, whose folder users don't know. */
 export const BUILTIN_CATALOG = "builtin";
@@ -41,4 +41,4 @@ export function readCatalogs(choice?: CatalogChoice): { about: About; entries: r
 }
 
 export const listDrafts = (choice?: CatalogChoice) =>
-  locateCatalogs(choice).flatMap((folder) => scanCatalog(folder).drafts);
+  locateCatalogs(choice).flatMap((folder) => recipeFolders(folder).filter(isDraft));

@@ -46,3 +46,9 @@ test("two cases in three have a patched twin at some level", () => {
   const twinned = listCases().filter(({ patched_levels }) => patched_levels.length > 0);
   expect(twinned.length / catalog.cases.size).toBeGreaterThanOrEqual(2 / 3);
 });
+
+test("a twin that is left out cannot be loaded, and is still its sample's fix", async () => {
+  const { id } = entries.flatMap(({ lock }) => lock.left_out).find(({ sample }) => sample);
+  await expect(catalog.load({ id })).rejects.toThrow(id);
+  expect(catalog.fixes.has(catalog.samples.find((one) => one.id === id.replace("-1", "-0")))).toBe(true);
+});
