@@ -4,7 +4,7 @@ import { mutateCrate } from "../src/mutate/engine/mutant.ts";
 import { addTallies, summariseSteps } from "../src/mutate/log.ts";
 import { mutationsOfSplit } from "../src/mutate/splits.ts";
 import { fromFirstError } from "../src/rust/build/cargo.ts";
-import { firstBuild } from "../src/rust/build/first-build.ts";
+import { type FirstBuildOptions, firstBuild } from "../src/rust/build/first-build.ts";
 import { findToolchain } from "../src/rust/build/toolchain.ts";
 import { type Crate, standalone } from "../src/rust/package/crate.ts";
 import { formatManifest, MANIFEST, readManifest } from "../src/rust/package/manifest.ts";
@@ -25,7 +25,7 @@ export const REAL_CRATES = {
 export type RealCrate = keyof typeof REAL_CRATES;
 
 /** Without its benchmarks, whose dependencies take longer to build than all the rest. */
-async function download(name: RealCrate): Promise<Crate> {
+export async function download(name: RealCrate): Promise<Crate> {
   const [version, checksum] = REAL_CRATES[name];
   const release = await releaseFiles({ crate: name, version, checksum, source: await defaultRegistry() });
   const manifest = readManifest(release, name);
@@ -63,19 +63,25 @@ export async function* suitesOf(
       backendFor: async () => machine.backend,
     } as const;
     const { crate, steps } = await mutateCrate(original, name, options);
-    const { sandbox, result } = await firstBuild(
-      crate,
-      "CARGO_PROFILE_DEV_DEBUG=0 CARGO_INCREMENTAL=0 RUSTFLAGS=-Awarnings cargo test --quiet --tests",
-      machine,
-    );
-    await sandbox.close();
-    const passed = [...result.stdout.matchAll(/^test result: .* (\d+) passed/gm)].reduce(
-      (sum, [, count]) => sum + Number(count),
-      0,
-    );
     const { sites, declined } = addTallies(Object.values(summariseSteps(steps)));
-    const failure =
-      result.exitCode === 0 ? "" : `${result.stdout.slice(-3000)}\n${fromFirstError(result.stderr)}`;
+    const { passed, failure } = await runSuite(crate, machine);
     yield { split, passed, sites, rejected: declined[REJECTED] ?? 0, failure };
   }
+}
+
+/** Runs a crate's unit and integration tests. `warnings` are those of its own code. */
+export async function runSuite(crate: Crate, machine: FirstBuildOptions) {
+  const { sandbox, result } = await firstBuild(
+    crate,
+    "CARGO_PROFILE_DEV_DEBUG=0 CARGO_INCREMENTAL=0 cargo test --quiet --tests --no-fail-fast",
+    machine,
+  );
+  await sandbox.close();
+  const passed = [...result.stdout.matchAll(/^test result: .* (\d+) passed/gm)].reduce(
+    (sum, [, count]) => sum + Number(count),
+    0,
+  );
+  const failure =
+    result.exitCode === 0 ? "" : `${result.stdout.slice(-3000)}\n${fromFirstError(result.stderr)}`;
+  return { passed, failure, warnings: result.stderr.match(/^warning: .*\n *--> .*/gm) ?? [] };
 }

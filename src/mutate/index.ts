@@ -29,6 +29,7 @@ export {
   type Site,
 } from "./mutation.ts";
 export { MUTATIONS } from "./mutations/all.ts";
+export { moveBounds } from "./mutations/generics/explicit-where.ts";
 export { computeShares } from "./overlap.ts";
 export { loadMutations } from "./plugins.ts";
 export { Members } from "./renames/members.ts";

@@ -26,7 +26,7 @@ function planClause(source: SourceFile, item: SyntaxNode) {
   };
 }
 
-function* moveBounds(source: SourceFile, item: SyntaxNode): Iterable<Edit> {
+export function* moveBounds(source: SourceFile, item: SyntaxNode): Iterable<Edit> {
   const bounded = listParameters(item).flatMap(({ name, bounds }) =>
     bounds && bounds.named.length > 0 ? [{ name: name.text, start: bounds.start, end: bounds.end }] : [],
   );
