@@ -104,7 +104,7 @@ export function App({ first }: { first: LoadedSite }) {
         <ThemeChoice />
       </header>
       <main ref={main} tabIndex={-1} class={route.page === "attempt" ? "wide" : undefined}>
-        <PublishingNotice content={content} />
+        <PublishingNotice content={content} planted={site.choices.bugs.includes("planted")} />
         <Progress {...following} />
         <Content key={route.page} site={site} route={route} />
       </main>

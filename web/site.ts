@@ -1,5 +1,12 @@
-import { LEVELS, PROTOCOLS, type Protocol, SUITE_NAMES } from "../src/dataset/index.ts";
-import { type Entry, listChoices, type Study, type StudyCase, type View } from "../src/report/index.ts";
+import { LEVELS, PARTITIONS, PROTOCOLS, type Protocol, SUITE_NAMES } from "../src/dataset/index.ts";
+import {
+  type Entry,
+  listChoices,
+  type Study,
+  type StudyCase,
+  selectEntries,
+  type View,
+} from "../src/report/index.ts";
 import {
   type AttemptId,
   attemptFragment,
@@ -7,13 +14,7 @@ import {
   type SiteIndex,
   unpackStudy,
 } from "../src/report/site/index.ts";
-import {
-  type AnyMetric,
-  type AnySummary,
-  chooseMetric,
-  type TaskName,
-  type Yardstick,
-} from "../src/tasks/index.ts";
+import { type AnyMetric, type AnySummary, chooseMetric, type Yardstick } from "../src/tasks/index.ts";
 import { linkTo, moveTo, type Route } from "./route.ts";
 
 export interface LoadedSite {
@@ -40,9 +41,9 @@ export function openSite(index: SiteIndex): LoadedSite {
   return { index, study, shards, entries, choices: listChoices(study) };
 }
 
-export const FILTERS = ["suite", "level", "cwe", "model", "year", "since", "until"];
+export const FILTERS = ["suite", "partition", "level", "cwe", "model", "year", "since", "until"];
 /** The parameters that follow a reader from page to page. */
-export const SHARED = [...FILTERS, "task", "split", "protocol"];
+export const SHARED = [...FILTERS, "task", "bugs", "split", "protocol"];
 /** No split can have this name. */
 export const ALL_SPLITS = "*";
 
@@ -61,9 +62,9 @@ export function readDay({ params }: Route, name: string): string | undefined {
   return /^\d{4}-\d\d-\d\d$/.test(day) && new Date(day).toJSON()?.startsWith(day) ? day : undefined;
 }
 
-/** What each filter can be set to, for the runs of one task. */
-export const listTaskChoices = ({ study }: LoadedSite, task: TaskName | undefined) =>
-  listChoices({ ...study, entries: study.entries.filter((entry) => entry.task === task) });
+/** What each filter can be set to, for the runs of one task and, if given, of real or of planted bugs. */
+export const listViewChoices = ({ study }: LoadedSite, { task, bugs }: View) =>
+  listChoices({ ...study, entries: selectEntries(study, { task, bugs }) });
 
 export function readMetric(
   { params }: Route,
@@ -82,10 +83,14 @@ export function readView(site: LoadedSite, route: Route, startsWithAll: boolean)
   const { params } = route;
   const { tasks } = site.choices;
   const task = chosen(route, "task", tasks) ?? tasks[0];
-  const { splits } = listTaskChoices(site, task);
+  const origins = listViewChoices(site, { task }).bugs;
+  const bugs = chosen(route, "bugs", origins) ?? origins[0];
+  const { splits } = listViewChoices(site, { task, bugs });
   const split = chosen(route, "split", [...splits, ALL_SPLITS]) ?? (startsWithAll ? undefined : splits[0]);
   return {
     task,
+    bugs,
+    partition: chosen(route, "partition", PARTITIONS),
     splits: split === undefined || split === ALL_SPLITS ? [] : [split],
     suite: chosen(route, "suite", SUITE_NAMES),
     year: Number(/^\d{4}$/.exec(params.get("year") ?? "")) || undefined,

@@ -10,6 +10,7 @@ const PARTS: Record<string, () => Promise<{ bench(): AsyncIterable<Figure> }>> =
   grade: () => import("./grade.ts"),
   judge: () => import("./judge.ts"),
   report: () => import("./report.ts"),
+  scale: () => import("./scale.ts"),
   queue: () => import("./queue.ts"),
 };
 

@@ -4,12 +4,13 @@ import { NO_SPENDING } from "../../src/models/trajectory.ts";
 import { gradePending } from "../../src/run/grading/run-grader.ts";
 import { notJudged } from "../../src/witness/judge/verdict.ts";
 import { madeRun } from "../report/made-runs.ts";
+import { findsOffByOne, planted } from "../report/planted.ts";
 import { finds, REASON, tenCrates } from "../report/rivals.ts";
 import { named, newFolder } from "../report/studies.ts";
 import { click, open, page, siteOf, soon, texts } from "./browser.ts";
 import { keyOf, runWithSteps } from "./studies.ts";
 
-describe("what a site says of three models and two tasks", async () => {
+describe("what a site says of three models, two tasks and planted bugs", async () => {
   const faulty = keyOf("faulty", "sample-00003-function");
   const models = {
     recalls: (sample, { split }) => finds(split === "vanilla" ? 10 : 0)(sample),
@@ -37,7 +38,8 @@ describe("what a site says of three models and two tasks", async () => {
     result: text.includes("a test") ? "reproduced" : "no_report",
   });
   await gradePending(reproduced, { identity: "given", grade }, {});
-  const site = await siteOf([located.folder, reproduced.folder]);
+  const unseen = await runWithSteps({ steady: findsOffByOne }, { dataset: planted.folder });
+  const site = await siteOf([located.folder, reproduced.folder, unseen.folder]);
   const short = async (selector) => (await texts(selector)).map((text) => text.replaceAll(named(""), ""));
   const findBox = (selector) => page.locator(selector).boundingBox();
 
@@ -112,6 +114,34 @@ describe("what a site says of three models and two tasks", async () => {
     await soon(() => texts(".row.added code")).toEqual(["self.items[index]"]);
     await open(site, "#/case?id=vuln-0002");
     expect(await page.locator("a[href^=javascript]").count()).toBe(0);
+  });
+
+  test("planted bugs stand beside real ones, and are in no other figure with them", async () => {
+    await open(site);
+    expect(await texts(".publishing summary")).toEqual(["Publishing this site gives its planted bugs away."]);
+    expect(await texts(".origins thead th")).toEqual([
+      "Agent",
+      "Real 20 samples of 10 crates",
+      "Planted 24 samples of 6 crates",
+    ]);
+    expect((await short(".origins tbody tr")).slice(0, 2)).toEqual([
+      expect.stringMatching(/^recalls 100\.0 \[.*\] -$/),
+      expect.stringMatching(/^steady 90\.0 \[.*\] 50\.0 \[.*\]$/),
+    ]);
+    await click("radio", "planted");
+    await soon(() => short(".lead")).toEqual([expect.stringMatching(/^steady scores 50\.0% on Solved/)]);
+    await click("link", "Attempts");
+    await soon(() => texts("h2")).toEqual(["24 attempts"]);
+    await click("link", "Cases");
+    await click("radio", "kinds of bug");
+    await soon(() => texts(".kinds tbody td:nth-child(2) .value")).toEqual(["0.0", "100.0"]);
+    await click("link", "off-by-one");
+    await soon(() => texts(".lead")).toEqual(["6 cases. Found by none: 0."]);
+    await page.locator(".grid tbody th a").first().click();
+    await soon(() => texts(".facts dd")).toEqual(["off-by-one", "CWE-125 Out-of-bounds read", "1.2.3"]);
+    expect(await texts(".lead")).toEqual(["`get` lets the index equal the length."]);
+    await soon(() => texts(".row.added code")).toEqual(["assert!(index < items.len());"]);
+    await soon(() => texts("[aria-label='The witness']")).toEqual([expect.stringContaining("sample::get(")]);
   });
 
   test("a real drop under mutation is a filled mark, and a cost that is unknown is no chart", async () => {

@@ -19,6 +19,7 @@ export function Bugs({ site, route, entry, slot }: PageProps & FoundAttempt) {
           </strong>{" "}
           {printable(bug.reason ?? "")}{" "}
           <small>
+            {bug.planted && `Planted: ${printable(bug.planted.kind)} · `}
             {printable(bug.cwes.map(nameCwe).join(" · "))}
             {(bug.advisory || bug.link) && (
               <>

@@ -11,19 +11,26 @@ import { WitnessCard } from "./witness.tsx";
 const linkToCwe = (cwe: string) =>
   /^CWE-\d+$/.test(cwe) ? `https://cwe.mitre.org/data/definitions/${cwe.slice(4)}.html` : "";
 
-function Facts({ bug: { advisory, link, cwes, date, labelSource } }: Pick<CaseProps, "bug">) {
-  const facts = {
-    Advisory: (advisory || link) && <Outside href={link} text={advisory || link} />,
-    Weakness:
-      cwes.length > 0 &&
-      cwes.map((cwe) => (
-        <div key={cwe}>
-          <Outside href={linkToCwe(cwe)} text={nameCwe(cwe)} />
-        </div>
-      )),
-    Disclosed: date,
-    Labels: printable(labelSource),
-  };
+function Facts({ bug: { advisory, link, cwes, date, labelSource, planted } }: Pick<CaseProps, "bug">) {
+  const weakness =
+    cwes.length > 0 &&
+    cwes.map((cwe) => (
+      <div key={cwe}>
+        <Outside href={linkToCwe(cwe)} text={nameCwe(cwe)} />
+      </div>
+    ));
+  const facts = planted
+    ? {
+        "Planted fault": printable(planted.kind),
+        Weakness: weakness,
+        "Sound release": printable(planted.version),
+      }
+    : {
+        Advisory: (advisory || link) && <Outside href={link} text={advisory || link} />,
+        Weakness: weakness,
+        Disclosed: date,
+        Labels: printable(labelSource),
+      };
   return (
     <dl class="facts">
       {Object.entries(facts).map(([title, fact]) => (

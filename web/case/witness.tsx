@@ -41,7 +41,11 @@ export function WitnessCard({ site, bug }: CaseProps) {
       </header>
       {!data && <Waiting problem={problem} />}
       {data && !witness && (
-        <Notice>A site shows only the witnesses of the catalog that comes with mizan.</Notice>
+        <Notice>
+          {bug.planted
+            ? "The witness is in the planted dataset, which was no longer in its place when this site was written."
+            : "A site shows only the witnesses of planted bugs and of the catalog that comes with mizan."}
+        </Notice>
       )}
       {witness && !source && <Notice>This case has none. {printable(note)}</Notice>}
       {source && <Listing source={source} />}

@@ -1,11 +1,12 @@
 import { useMemo } from "preact/hooks";
 import { LEVELS, type Level, nameCwe } from "../../src/dataset/index.ts";
-import { type CaseGrid, caseGrids, counted, type GridRow } from "../../src/report/index.ts";
-import { Segments } from "../parts/controls.tsx";
+import { printable } from "../../src/platform/index.ts";
+import { type CaseGrid, caseGrids, counted, findCase, type GridRow } from "../../src/report/index.ts";
+import { plain, Segments, Select } from "../parts/controls.tsx";
 import { describeStates, Legend, listStates, Mark } from "../parts/marks.tsx";
 import { Notes, NothingInView } from "../parts/notice.tsx";
 import { breakable, ScopeHeading, Table } from "../parts/table.tsx";
-import { attemptLink, caseLink, chosen, type PageProps } from "../site.ts";
+import { attemptLink, caseLink, chosen, type LoadedSite, type PageProps } from "../site.ts";
 import { Kinds } from "./kinds.tsx";
 
 /** A case that some entrant has yet to try is not known to be found by none. */
@@ -53,6 +54,14 @@ function moveFocus(event: KeyboardEvent): void {
   next.focus();
 }
 
+const findKind = ({ study }: LoadedSite, grid: CaseGrid, row: GridRow) =>
+  findCase(study, grid, row.case)?.planted?.kind;
+
+function listKinds({ site, view }: PageProps): string[] {
+  const cases = view.bugs === "planted" ? (site.study.cases ?? []) : [];
+  return [...new Set(cases.flatMap(({ planted }) => planted?.kind ?? []))].sort();
+}
+
 function Grid({ grid, site, route, view }: { grid: CaseGrid } & PageProps) {
   const levels = LEVELS.filter((level) => grid.rows.some(({ cells }) => cells[0]?.[level].length));
   const meanings = describeStates(grid.task);
@@ -65,7 +74,7 @@ function Grid({ grid, site, route, view }: { grid: CaseGrid } & PageProps) {
             Case
           </th>
           <th scope="col" rowSpan={2} class="text">
-            CWE
+            {grid.planted ? "Kind" : "CWE"}
           </th>
           <th scope="col" rowSpan={2}>
             Found by
@@ -96,7 +105,9 @@ function Grid({ grid, site, route, view }: { grid: CaseGrid } & PageProps) {
               <small>{row.crate}</small>
             </th>
             <td class="text" title={row.cwes.map(nameCwe).join(", ")}>
-              {row.cwes.map((cwe) => cwe.replace(/^CWE-/, "")).join(", ")}
+              {printable(
+                findKind(site, grid, row) ?? row.cwes.map((cwe) => cwe.replace(/^CWE-/, "")).join(", "),
+              )}
             </td>
             <td>
               {row.foundBy}/{grid.entries.length}
@@ -128,6 +139,7 @@ function Grids(props: PageProps) {
   const grids = useMemo(() => caseGrids(site.study, view), [site, view]);
   const finders = chosen(route, "found", listKeys(FINDERS)) ?? "";
   const order = chosen(route, "sort", listKeys(ORDERS)) ?? "";
+  const kind = chosen(route, "kind", listKinds(props));
   if (grids.length === 0) return <NothingInView />;
   return (
     <>
@@ -135,14 +147,15 @@ function Grids(props: PageProps) {
         An empty cell has no sample. A cell opens its attempt; the arrow keys move between cells.
       </Legend>
       {grids.map((grid, at) => {
-        const rows = grid.rows.filter((row) => FINDERS[finders].test(row, grid)).sort(ORDERS[order].compare);
-        const unfound = grid.rows.filter((row) => FINDERS.none.test(row, grid)).length;
+        const ofKind = grid.rows.filter((row) => !kind || findKind(site, grid, row) === kind);
+        const rows = ofKind.filter((row) => FINDERS[finders].test(row, grid)).sort(ORDERS[order].compare);
+        const unfound = ofKind.filter((row) => FINDERS.none.test(row, grid)).length;
         return (
           <article class="card" key={at}>
             <ScopeHeading scope={grid} />
             <p class="lead">
               {finders && `${rows.length} of `}
-              {counted(grid.rows.length, "case")}. Found by none: {unfound}.
+              {counted(ofKind.length, "case")}. Found by none: {unfound}.
             </p>
             {grid.entries.length > 0 && rows.length > 0 && <Grid grid={{ ...grid, rows }} {...props} />}
             <Notes notes={grid.notes} />
@@ -156,6 +169,7 @@ function Grids(props: PageProps) {
 export function CasesPage(props: PageProps) {
   const { route } = props;
   const isByKind = route.params.get("by") === "kind";
+  const kinds = isByKind ? [] : listKinds(props);
   const choose = (label: string, name: string, choices: Readonly<Record<string, { text: string }>>) => (
     <Segments
       label={label}
@@ -168,6 +182,14 @@ export function CasesPage(props: PageProps) {
     <>
       <div class="toolbar">
         {choose("Show", "by", { "": { text: "each case" }, kind: { text: "kinds of bug" } })}
+        {kinds.length > 0 && (
+          <Select
+            label="Kind"
+            name="kind"
+            value={chosen(route, "kind", kinds) ?? ""}
+            options={[["", "all"], ...plain(kinds)]}
+          />
+        )}
         {!isByKind && choose("Found by", "found", FINDERS)}
         {!isByKind && choose("Order", "sort", ORDERS)}
       </div>

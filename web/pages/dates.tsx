@@ -85,6 +85,8 @@ export function DatesPage({ site, route, view }: PageProps) {
     tables[0]?.rows.flatMap(({ before, after }) => [before, after]) ?? [],
   );
   const { dates } = site.choices;
+  if (view.bugs === "planted")
+    return <Notice>Planted bugs were never disclosed, so they have no dates.</Notice>;
   if (dates.length === 0) return <Notice>The cases of these runs have no dates.</Notice>;
   return (
     <>

@@ -30,7 +30,10 @@ function Scores({
         {table.rows.map(({ kind, cwes, cases, summaries }) => (
           <tr key={kind}>
             <th scope="row">
-              <a href={linkTo(route, { by: undefined, cwe: cwes })} title={cwes.map(nameCwe).join(", ")}>
+              <a
+                href={linkTo(route, { by: undefined, ...(table.planted ? { kind } : { cwe: cwes }) })}
+                title={cwes.map(nameCwe).join(", ")}
+              >
                 {nameCwe(kind)}
               </a>{" "}
               <small>
@@ -48,7 +51,7 @@ function Scores({
   );
 }
 
-/** Scores by the family of a bug's CWEs. */
+/** Scores by the family of a bug's CWEs, or by the kind of a planted fault. */
 export function Kinds({ site, route, view }: PageProps) {
   const tables = useMemo(() => byKind(site.study, view), [site, view]);
   const [first] = tables;
@@ -63,8 +66,8 @@ export function Kinds({ site, route, view }: PageProps) {
       <div class="toolbar">
         <MetricSelect metric={metric} yardstick={first} />
         <p>
-          Percentages, with 95% intervals where a kind has {MIN_CRATES} crates. A bug whose CWEs are of two
-          families is in both rows.
+          Percentages, with 95% intervals where a kind has {MIN_CRATES} crates.
+          {!first.planted && " A bug whose CWEs are of two families is in both rows."}
         </p>
       </div>
       {tables.map((table, at) => (

@@ -28,6 +28,7 @@ import {
 import { dollars, duration } from "../format.ts";
 import { Download, Segments } from "../parts/controls.tsx";
 import { Notes, NothingInView } from "../parts/notice.tsx";
+import { SideBySide } from "../parts/side-by-side.tsx";
 import { EstimateCell, Name, ScopeHeading, Table } from "../parts/table.tsx";
 import { change, linkTo, moveTo } from "../route.ts";
 import { attemptLink, chosen, type PageProps, SHARED } from "../site.ts";
@@ -237,6 +238,7 @@ export function LeaderboardPage(props: PageProps) {
           <Notes notes={[...board.notes, ...dominance(board, props)]} />
         </article>
       ))}
+      <SideBySide {...props} figure={boards[0].rankedBy} />
       <dl class="key">
         <div>
           <dt>Figures</dt>

@@ -1,18 +1,21 @@
 import { useMemo, useState } from "preact/hooks";
+import { PARTITIONS } from "../../src/dataset/index.ts";
 import { printable } from "../../src/platform/index.ts";
 import { counted, countUndated } from "../../src/report/index.ts";
 import { findTask } from "../../src/tasks/index.ts";
 import { change } from "../route.ts";
-import { ALL_SPLITS, FILTERS, listTaskChoices, type PageProps, readDay } from "../site.ts";
+import { ALL_SPLITS, FILTERS, listViewChoices, type PageProps, readDay } from "../site.ts";
 import { Checklist, Day, plain, Segments, Select } from "./controls.tsx";
 import { Notice } from "./notice.tsx";
 
 /** The parameters of the address that the view could not take. */
 function listIgnored({ route, view }: PageProps): [name: string, value: string][] {
-  const { task, protocol, suite, levels, year, since, until, splits = [] } = view;
+  const { task, bugs, protocol, suite, partition, levels, year, since, until, splits = [] } = view;
   const split = [...splits, ALL_SPLITS];
   const taken = {
     task,
+    bugs,
+    partition,
     split,
     protocol,
     suite,
@@ -44,11 +47,14 @@ function OneOf({
 
 export function Filters({ site, route, view }: PageProps) {
   const { study, index } = site;
-  const choices = useMemo(() => listTaskChoices(site, view.task), [site, view.task]);
+  const { task, bugs } = view;
+  const choices = useMemo(() => listViewChoices(site, { task, bugs }), [site, task, bugs]);
+  const origins = useMemo(() => listViewChoices(site, { task }).bugs, [site, task]);
+  const hasDates = choices.dates.length > 0;
   const [isOpen, setOpen] = useState(false);
   const { protocols } = findTask(view.task).scoring;
   const shownUnder = [
-    ...new Set(study.entries.filter(({ task }) => task === view.task).map((entry) => entry.shownUnder)),
+    ...new Set(study.entries.filter((entry) => entry.task === task).map((entry) => entry.shownUnder)),
   ];
   const isMixed = shownUnder.length > 1 && !index.defaults.protocol;
   const inUse = FILTERS.filter((name) => route.params.has(name));
@@ -58,6 +64,7 @@ export function Filters({ site, route, view }: PageProps) {
       {site.choices.tasks.length > 1 && (
         <Segments label="Task" name="task" value={view.task} options={plain(site.choices.tasks)} />
       )}
+      {origins.length > 1 && <Segments label="Bugs" name="bugs" value={bugs} options={plain(origins)} />}
       <button type="button" class="reveal" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         Filters{inUse.length > 0 && ` (${inUse.length})`}
       </button>
@@ -80,12 +87,18 @@ export function Filters({ site, route, view }: PageProps) {
           />
         )}
         <OneOf label="Suite" name="suite" value={view.suite} options={choices.suites} />
+        <OneOf
+          label="Partition"
+          name="partition"
+          value={view.partition}
+          options={bugs === "planted" ? PARTITIONS : []}
+        />
         <Checklist label="Level" name="level" value={view.levels} options={choices.levels} />
         <Checklist label="CWE" name="cwe" value={view.cwes} options={choices.cwes} />
         <Checklist label="Model" name="model" value={view.models} options={choices.models} />
         <OneOf label="Year" name="year" value={view.year?.toString()} options={choices.years} />
-        <Day label="Disclosed from" name="since" value={view.since} />
-        <Day label="Disclosed until" name="until" value={view.until} />
+        {(hasDates || view.since) && <Day label="Disclosed from" name="since" value={view.since} />}
+        {(hasDates || view.until) && <Day label="Disclosed until" name="until" value={view.until} />}
         {inUse.length > 0 && (
           <button
             type="button"

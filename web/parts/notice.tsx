@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { PLANTED_WARNING } from "../../src/dataset/index.ts";
 import { printable } from "../../src/platform/index.ts";
 import { counted } from "../../src/report/index.ts";
 import { type Content, PUBLISHING } from "../../src/report/site/index.ts";
@@ -17,16 +18,18 @@ export const NothingInView = () => <Notice>No attempt passes these filters. Loos
 export const Waiting = ({ problem }: { problem?: string }) =>
   problem ? <Notice kind="error">{problem}</Notice> : <p class="waiting">Loading…</p>;
 
-export function PublishingNotice({ content }: { content: Content }) {
+export function PublishingNotice({ content, planted }: { content: Content; planted: boolean }) {
   if (content === "scores-only") return null;
   return (
     <details class="publishing">
       <summary>
-        {content === "all"
-          ? "Publishing this site publishes the mutants and their labels."
-          : "Sources are left out, but answers and replies can still quote the mutants."}
+        {planted
+          ? "Publishing this site gives its planted bugs away."
+          : content === "all"
+            ? "Publishing this site publishes the mutants and their labels."
+            : "Sources are left out, but answers and replies can still quote the mutants."}
       </summary>
-      {PUBLISHING[content]}
+      {PUBLISHING[content]} {planted && PLANTED_WARNING}
     </details>
   );
 }
