@@ -1,8 +1,9 @@
 /** Reads the functions that safe code outside the library can call. */
 import type { SourceFile } from "../../mutate/index.ts";
+import { memoize, onceEach } from "../../platform/index.ts";
 import { hasModifier, type SyntaxNode } from "../../rust/index.ts";
 import { isActive, isHidden, isPublic, ModuleTree, nameOf, toSegments } from "./modules.ts";
-import { type RustType, substitute, type TypeBindings, toType, UNIT, UNKNOWN } from "./types.ts";
+import { findStdPath, type RustType, substitute, type TypeBindings, toType, UNIT, UNKNOWN } from "./types.ts";
 
 export interface Generics {
   /** By `$name`, each with its default. A constant always has one. */
@@ -81,7 +82,8 @@ export class PublicApi {
     );
     const impl = { node, generics: this.#readGenerics(node, self), owner, trait, associated };
     this.impls.push(impl);
-    if (trait?.name.startsWith("private::") || owner.name.startsWith("private::")) return;
+    const isKnown = !trait || trait.name.startsWith("sample::") || findStdPath(trait.name);
+    if (!isKnown || owner.name.startsWith("private::")) return;
     for (const member of members.filter((one) => trait || isPublic(one)))
       this.#addFunction(member, nameOf(member), impl, self);
 
@@ -147,10 +149,10 @@ export class PublicApi {
   }
 
   /** The generics with which a type of the library is declared. */
-  genericsOf(type: RustType): Generics | undefined {
-    const declaration = this.declarations.get(type.name);
+  readonly genericsOf = memoize((name: string): Generics | undefined => {
+    const declaration = this.declarations.get(name);
     return declaration && this.#readGenerics(declaration, new Map());
-  }
+  });
 
   #readType(node: SyntaxNode | undefined): RustType {
     if (!node) return UNKNOWN;
@@ -214,3 +216,5 @@ export class PublicApi {
     return substitute(this.#readType(target.field("type")), new Map(given));
   }
 }
+
+export const readApi = onceEach((library: readonly SourceFile[]) => new PublicApi(library));

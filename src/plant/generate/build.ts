@@ -3,6 +3,7 @@ import { type BoxedValue, block, type FunctionDraft } from "./draft.ts";
 import { BYTE_COUNTS, ELEMENT_COUNTS } from "./edges.ts";
 import {
   type FunctionInstance,
+  findHolder,
   implementsTrait,
   listMethods,
   listProducers,
@@ -19,7 +20,7 @@ import {
 } from "./types.ts";
 import { formatCall, type ValueRequest, writeCall } from "./values.ts";
 
-const MAX_DEPTH = 2;
+const MAX_DEPTH = 3;
 const ADDERS =
   "push_back push enqueue try_push_back try_push alloc insert put put_u8 add push_str append write extend_from_slice set".split(
     " ",
@@ -126,5 +127,6 @@ export function buildValue(
     if (isView || !isFilled) draft.setup.push(...writeFilling(draft, value, count));
     return value;
   }
-  return undefined;
+  const holder = findHolder(draft.api, type);
+  return holder && buildValue(draft, holder, { ...request, depth: request.depth + 1 });
 }

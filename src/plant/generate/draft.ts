@@ -2,9 +2,6 @@
 import type { PublicApi } from "./api.ts";
 import type { RustType } from "./types.ts";
 
-/** The most runs that the choices of one test may multiply to. */
-const MAX_RUNS = 400;
-
 interface Choice {
   readonly name: string;
   readonly type: string;
@@ -29,9 +26,9 @@ export function block(head: string, lines: readonly string[], tail = ""): string
   return [`${head} {`, ...indent(lines), `}${tail}`];
 }
 
-function trim(choices: readonly Choice[]): Choice[] {
+function trim(choices: readonly Choice[], maxRuns: number): Choice[] {
   const trimmed = choices.map((choice) => ({ ...choice, values: [...choice.values] }));
-  while (trimmed.reduce((runs, { values }) => runs * values.length, 1) > MAX_RUNS)
+  while (trimmed.reduce((runs, { values }) => runs * values.length, 1) > maxRuns)
     trimmed
       .reduce((longest, one) => (one.values.length > longest.values.length ? one : longest))
       .values.pop();
@@ -79,8 +76,8 @@ export class FunctionDraft {
     return undefined;
   }
 
-  /** The whole body. With `ordinary`, each choice is its first value. */
-  finish(lines: readonly string[], choices: "all" | "ordinary"): string[] {
+  /** The whole body. Its choices multiply to at most `maxRuns`. */
+  finish(lines: readonly string[], maxRuns = 1): string[] {
     const rest = [...this.setup, ...lines];
     const used: Choice[] = [];
     for (const choice of this.#choices.toReversed()) {
@@ -88,8 +85,8 @@ export class FunctionDraft {
       // A method or a path may have the same name.
       if (new RegExp(`(?<!\\w\\.|\\)\\.|::)\\b${choice.name}\\b`).test(text)) used.unshift(choice);
     }
-    const declarations = trim(used).map(({ name, type, values }) => {
-      const value = choices === "all" && values.length > 1 ? `one_of!(${values.join(", ")})` : values[0];
+    const declarations = trim(used, maxRuns).map(({ name, type, values }) => {
+      const value = values.length > 1 ? `one_of!(${values.join(", ")})` : values[0];
       return `let ${name}: ${type} = ${value};`;
     });
     return [...declarations, ...rest];

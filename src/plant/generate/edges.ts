@@ -3,7 +3,7 @@
 const list = (text: string) => text.split(", ");
 
 /** Constant capacities are 4, and vectors grow to 4 and 8. */
-export const ELEMENT_COUNTS = list("3, 0, 4, 1, 5, 8, 2, 9");
+export const ELEMENT_COUNTS = list("3, 4, 0, 5, 1, 8, 2, 9");
 /** Strings are inline up to about three words, and bits fill whole words. */
 export const BYTE_COUNTS = list(
   "3, 0, 4, 64, 24, 1, 32, 23, 8, 16, 2, 65, 15, 128, 25, 22, 31, 12, 63, 33, 7",
@@ -35,5 +35,7 @@ export const LETTERS = list("'a', 'é', '🦀'");
 /** A digit in most codes, the start of a long character, and the other bytes that are no text alone. */
 export const BYTES = list("b'a', 0xf0, 0, 0xff, 0x80");
 
-/** The use of the caller's code that panics. The first only ends a call that would go on for ever. */
-export const PANIC_POINTS = list("1000, 1, 2, 3");
+/** Which use of the caller's code panics. */
+export const PANIC_POINTS = list("1, 2, 3, 4, 6");
+/** Late enough to end only a call that would go on for ever. */
+export const LATE_PANIC = "1000";

@@ -6,5 +6,7 @@
 // reading.ts                     using a value, so that a checker sees what is wrong with it
 // draft.ts, support.ts           a function's body, and the items that all share
 // tests.ts                       a test for each function
+// witnesses.ts                   a program for a fault that changes a signature
 
 export { generateTests } from "./tests.ts";
+export { proposeWitnesses } from "./witnesses.ts";

@@ -1,9 +1,11 @@
 /** Chooses types for generic parameters. It guesses: rustc has the last word. */
+import { memoize, onceEach } from "../../platform/index.ts";
 import { toWordSet } from "../../rust/index.ts";
 import { type ApiFunction, type ApiImpl, CAPACITY, type Generics, type PublicApi } from "./api.ts";
 import {
   argumentOf,
   ELEMENT,
+  formatType,
   isOfLibrary,
   isReference,
   lastSegment,
@@ -17,9 +19,10 @@ import {
 
 /** A function with no generic parameter left. */
 export interface FunctionInstance extends Pick<ApiFunction, "name" | "parameters" | "output"> {
-  readonly origin: ApiFunction;
   readonly owner?: RustType;
   readonly trait?: RustType;
+  /** The function's own, if its arguments do not tell them. */
+  readonly typeArguments?: readonly RustType[];
 }
 
 const ELEMENT_TRAITS = toWordSet(
@@ -61,14 +64,29 @@ class Solver {
     this.#element = generics.bounds.some(({ bound }) => NUMBER_TRAITS.test(bound.name)) ? NUMBER : element;
   }
 
-  /** A parameter that stands for one of a type's takes that one's default. */
-  adoptDefaults(owner: RustType): void {
-    for (const [at, given] of [...(this.api.genericsOf(owner)?.parameters.values() ?? [])].entries()) {
-      const { name } = argumentOf(owner, at);
-      const isNameable = given && !given.name.startsWith("$") && given.name !== "RandomState";
-      if (isNameable && name.startsWith("$") && !this.bindings.has(name))
+  /** A parameter that its impl leaves open takes the type's default, or what the type's other impls ask of it. */
+  solveOwner(owner: RustType): RustType {
+    const defaults = [...(this.api.genericsOf(owner.name)?.parameters.values() ?? [])];
+    const siblings = this.api.impls.filter((impl) => impl.owner.name === owner.name && !impl.trait);
+    for (const [at, { name }] of owner.args.entries()) {
+      if (!name.startsWith("$") || this.bindings.has(name)) continue;
+      const given = defaults[at];
+      const isOpen = this.generics.bounds.every(
+        ({ type, bound }) => type.name !== name || ELEMENT_TRAITS.has(bound.name),
+      );
+      const asked = siblings
+        .flatMap((impl) => impl.generics.bounds.filter(({ type }) => type.name === impl.owner.args[at]?.name))
+        .find(
+          ({ bound }) =>
+            isOpen &&
+            bound.args.length === 0 &&
+            (bound.name === "BuildHasher" || (at > 0 && isOfLibrary(bound))),
+        );
+      if (given && !given.name.startsWith("$") && formatType(given) !== "_")
         this.bindings.set(name, this.solve(given));
+      else if (asked) this.bindings.set(name, this.#choose([asked.bound]));
     }
+    return this.solve(owner);
   }
 
   solve(type: RustType): RustType {
@@ -99,7 +117,14 @@ class Solver {
     const impls = this.api.impls.filter(
       ({ trait, owner }) => own && trait?.name === own.name && !owner.name.startsWith("private::"),
     );
-    const impl = impls.find(({ owner }) => owner.name === "usize") ?? impls[0];
+    // A wrapper would need another implementor inside it.
+    const plain = impls.filter(({ generics }) =>
+      generics.bounds.every(({ bound }) => bound.name !== own?.name),
+    );
+    const impl =
+      plain.find(({ owner }) => owner.name === "usize") ??
+      plain.find(({ owner }) => isOfLibrary(owner)) ??
+      plain[0];
     if (own && impl?.trait) {
       const bindings: TypeBindings = new Map();
       unify(impl.trait, own, bindings);
@@ -158,34 +183,63 @@ export function instantiate(
   // A type that holds a closure may state its bound only where it is made.
   for (const { type, bound } of generics.bounds) if (bound.name === "Fn") bindings.delete(type.name);
   const solver = new Solver(api, generics, bindings);
-  if (impl) solver.adoptDefaults(impl.owner);
-  const owner = impl && solver.solve(impl.owner);
+  const owner = impl && solver.solveOwner(impl.owner);
   const trait = impl?.trait && solver.solve(impl.trait);
   solver.trait = trait;
   const parameters = origin.parameters.map((one) => ({ ...one, type: solver.solve(one.type) }));
   const output = solver.solve(origin.output);
-  return solver.mayHold() ? { origin, name, owner, trait, parameters, output } : undefined;
+  const own = [...generics.parameters.keys()].filter((one) => !impl?.generics.parameters.has(one));
+  const told = [...origin.parameters.map(({ type }) => type), ...generics.bounds.map(({ bound }) => bound)];
+  const isInferred = own.every((one) => told.some((type) => mentions(type, one)));
+  const typeArguments = isInferred ? undefined : own.map((one) => solver.solve(toType(one)));
+  return solver.mayHold() ? { name, owner, trait, typeArguments, parameters, output } : undefined;
 }
 
-/** The functions whose receiver is `type` or a reference to it. */
-export function listMethods(api: PublicApi, type: RustType): FunctionInstance[] {
-  return api.functions.flatMap((one) => {
+export function instantiateOwner(api: PublicApi, impl: ApiImpl, bindings: TypeBindings): RustType {
+  return new Solver(api, impl.generics, bindings).solveOwner(impl.owner);
+}
+
+/** Every test of a type asks the same of it. */
+function oncePerType<T>(work: (api: PublicApi, type: RustType) => T) {
+  const remembered = onceEach((api: PublicApi) => memoize((type: string) => work(api, JSON.parse(type))));
+  return (api: PublicApi, type: RustType) => remembered(api)(JSON.stringify(type));
+}
+
+const listOwnMethods = oncePerType((api, type) =>
+  api.functions.flatMap((one) => {
     const bindings: TypeBindings = new Map();
     const isOwn = one.impl?.owner.name === type.name && unify(one.impl.owner, type, bindings);
     return (isOwn && one.parameters[0]?.name === "self" && instantiate(api, one, bindings)) || [];
-  });
+  }),
+);
+
+/** The functions that take `type`, or what it dereferences to, as their receiver. */
+export function listMethods(api: PublicApi, type: RustType): FunctionInstance[] {
+  const target = findAssociated(api, type, "::Target");
+  const inherited = target && isOfLibrary(target) ? listOwnMethods(api, target) : [];
+  return [...listOwnMethods(api, type), ...inherited.filter(({ trait }) => !trait)];
+}
+
+/** A type of the library's that dereferences to `type`. */
+export function findHolder(api: PublicApi, type: RustType): RustType | undefined {
+  for (const impl of api.impls) {
+    const [target, bindings] = [impl.associated.get("::Target"), new Map()];
+    if (target?.name === type.name && unify(target, type, bindings))
+      return instantiateOwner(api, impl, bindings);
+  }
+  return undefined;
 }
 
 /** What an `Option` or a `Result` holds, or else the type itself. */
 export const unwrapped = (type: RustType) => (/^(Option|Result)$/.test(type.name) ? argumentOf(type) : type);
 
 /** The functions that return `type`, perhaps in an `Option` or a `Result`. */
-export function listProducers(api: PublicApi, type: RustType): FunctionInstance[] {
-  return api.functions.flatMap((one) => {
+export const listProducers = oncePerType((api, type) =>
+  api.functions.flatMap((one) => {
     const bindings: TypeBindings = new Map();
     const output = unwrapped(one.impl?.associated.get(one.output.name) ?? one.output);
     return (
       (output.name === type.name && unify(output, type, bindings) && instantiate(api, one, bindings)) || []
     );
-  });
-}
+  }),
+);

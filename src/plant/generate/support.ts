@@ -119,3 +119,88 @@ export const LIST = `fn list<T>(count: usize, make: &dyn Fn(usize) -> T) -> Vec<
     }
     items
 }`;
+
+/**
+ * An element that is not `Sync`, and if it `isShared` with a thread's own slot, not `Send` either. No safe code can
+ * misuse such a type without a race, so the race is made long, and is skipped if no second thread comes.
+ */
+export const racingElement = (
+  isShared: boolean,
+) => `use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+
+static IS_RACING: AtomicBool = AtomicBool::new(false);
+
+#[derive(Default)]
+struct Slot {
+    boxed: std::cell::Cell<Option<Box<u64>>>,
+    visitors: AtomicUsize,
+}
+
+/// Two threads that do this to one slot come to own the same box.
+fn churn(slot: &Slot) {
+    if !IS_RACING.load(SeqCst) {
+        return;
+    }
+    slot.visitors.fetch_add(1, SeqCst);
+    let start = Instant::now();
+    while slot.visitors.load(SeqCst) < 2 && start.elapsed() < Duration::from_secs(1) {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    while slot.visitors.load(SeqCst) == 2 && start.elapsed() < Duration::from_secs(4) {
+        for _ in 0..10_000 {
+            let boxed = std::hint::black_box(slot).boxed.take().unwrap_or_default();
+            std::hint::black_box(*boxed);
+            slot.boxed.set(Some(boxed));
+        }
+    }
+    IS_RACING.store(false, SeqCst);
+}
+${isShared ? "\nthread_local!(static SLOT: std::rc::Rc<Slot> = Default::default());\n" : ""}
+struct Element(usize, ${isShared ? "std::rc::Rc<Slot>" : "Slot"});
+
+impl Element {
+    fn new(number: usize) -> Self {
+        Element(number, ${isShared ? "SLOT.with(Clone::clone)" : "Slot::default()"})
+    }
+}
+
+impl Clone for Element {
+    fn clone(&self) -> Self {
+        churn(&self.1);
+        Element::new(self.0)
+    }
+}${isShared ? "\n\nimpl Drop for Element {\n    fn drop(&mut self) {\n        churn(&self.1);\n    }\n}" : ""}`;
+
+/** What maps, sets and heaps ask of that element. */
+export const RACING_KEY = `impl PartialEq for Element {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Eq for Element {}
+
+impl PartialOrd for Element {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Element {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.0.cmp(&other.0)
+    }
+}
+
+impl std::hash::Hash for Element {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.0.hash(state)
+    }
+}
+
+impl Default for Element {
+    fn default() -> Self {
+        Element::new(0)
+    }
+}`;

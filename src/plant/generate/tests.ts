@@ -1,9 +1,11 @@
 /** Writes a test for each public function: build a value, call with edge cases, use what is left. */
 import type { SourceFile } from "../../mutate/index.ts";
-import { type ApiFunction, PublicApi } from "./api.ts";
+import { addTo } from "../../platform/index.ts";
+import type { SyntaxNode } from "../../rust/index.ts";
+import { type ApiFunction, type PublicApi, readApi } from "./api.ts";
 import { shareLength, writeAdd } from "./build.ts";
 import { block, FunctionDraft } from "./draft.ts";
-import { PANIC_POINTS } from "./edges.ts";
+import { LATE_PANIC, PANIC_POINTS } from "./edges.ts";
 import { type FunctionInstance, implementsTrait, instantiate, unwrapped } from "./instances.ts";
 import { findItem, readShared, readValue } from "./reading.ts";
 import { HEAP_ELEMENT, ITEMS, LIST, PANICS, READ_TEXT } from "./support.ts";
@@ -19,12 +21,14 @@ import {
 } from "./types.ts";
 import { writeCall, writeValue } from "./values.ts";
 
+const MAX_RUNS = 400;
+/** How many types test one provided method of a trait. */
+const MAX_IMPLEMENTORS = 3;
 const COMPARISONS = /^(PartialEq|PartialOrd|Ord|Hash|Borrow|BorrowMut|AsRef|AsMut)$/;
 
 /** Compiling is the main cost, so a function that only looks and has no `unsafe` gets no test. */
 function isWorthTesting({ node, impl, parameters, output }: ApiFunction): boolean {
-  if (output.name === "*" || /^(Serialize|Deserialize|Arbitrary)$/.test(impl?.trait?.name ?? ""))
-    return false;
+  if (output.name === "*") return false;
   if (/\bunsafe\b/.test(node.text)) return true;
   const isGetter =
     parameters.length === 1 &&
@@ -91,33 +95,29 @@ function writeAction(draft: FunctionDraft, instance: FunctionInstance): string[]
   return block(`for _ in 0..${draft.choose("times", "usize", ["1", "40"])}`, lines);
 }
 
-function writeBody(api: PublicApi, instance: FunctionInstance): string[] | undefined {
+function mayRunUserCode({ name, parameters, output }: FunctionInstance): boolean {
+  const inputs = toType("()", ...parameters.map(({ type }) => type));
+  if (mentions(inputs, "Fn", "Items")) return true;
+  const onlyLooks = /^(get|as|iter|index|deref|new|with|reserve|pop|front|back|first|last|peek)(_|$)/.test(
+    name,
+  );
+  return mentions(toType("()", inputs, output), "Element") && !onlyLooks;
+}
+
+function writeBody(api: PublicApi, instance: FunctionInstance, panics: boolean): string[] | undefined {
   const draft = new FunctionDraft(api);
-  const { name, parameters, output } = instance;
-  const types = toType("()", output, ...parameters.map(({ type }) => type));
-  shareLength(draft, types);
+  const { parameters, output } = instance;
+  shareLength(draft, toType("()", output, ...parameters.map(({ type }) => type)));
   const action = writeAction(draft, instance);
   if (!action) return undefined;
-  const onlyLooks = parameters[0]?.type.name === "&" && !mentions(output, referent(parameters[0].type).name);
-  const runsUserCode =
-    mentions(types, "Fn") ||
-    parameters.some(({ type }) => type.name === "Items") ||
-    (mentions(types, "Element") && !onlyLooks && !/^(get|as|iter|index|deref)(_|$)/.test(name));
-  const nth = runsUserCode ? draft.choose("nth", "usize", PANIC_POINTS) : PANIC_POINTS[0];
-  const isChanged =
-    parameters.some(({ type }) => type.name !== "&" && isOfLibrary(referent(type))) ||
-    draft.values.length > 1 ||
-    mentions(types, "Fn", "Items");
+  const nth = panics ? draft.choose("nth", "usize", PANIC_POINTS) : LATE_PANIC;
   const left = draft.values.filter(({ isMoved }) => !isMoved).reverse();
   const afterwards = left.flatMap(({ name, type, add }, at) => [
     ...(findItem(draft, type) ? readValue(draft, name, type) : readShared(draft, `*${name}`, type)),
     ...(add && at === left.length - 1 ? block("for i in len..len + 2", [add]) : []),
     `drop(${name});`,
   ]);
-  return draft.finish(
-    [...block(`survive(${nth}, Box::new(||`, action, "));"), ...(isChanged ? afterwards : [])],
-    "all",
-  );
+  return draft.finish([...block(`survive(${nth}, Box::new(||`, action, "));"), ...afterwards], MAX_RUNS);
 }
 
 /** Each function with the name of its test. */
@@ -138,16 +138,26 @@ export function nameTests(api: PublicApi): Map<ApiFunction, string> {
   );
 }
 
+const formatTest = (name: string, body: readonly string[]) =>
+  ["#[test]", ...block(`fn ${name}()`, body)].join("\n");
+
 /**
  * One file of safe Rust for the crate `sample`, whose root file comes first in `library`. The shared items always
  * compile. A test may not, and uses `one_of!(a, b)` where a value varies from run to run.
  */
 export function generateTests(library: readonly SourceFile[]): string {
-  const api = new PublicApi(library);
-  const tests = [...nameTests(api)].flatMap(([origin, name]) => {
-    const instance = isWorthTesting(origin) ? instantiate(api, origin) : undefined;
-    const body = instance && writeBody(api, instance);
-    return body ? ["#[test]", ...block(`fn ${name}()`, body)].join("\n") : [];
-  });
+  const api = readApi(library);
+  const tests: string[] = [];
+  const tested = new Map<SyntaxNode, FunctionInstance[]>();
+  for (const [origin, name] of nameTests(api)) {
+    const isWanted = isWorthTesting(origin) && (tested.get(origin.node)?.length ?? 0) < MAX_IMPLEMENTORS;
+    const instance = isWanted ? instantiate(api, origin) : undefined;
+    const body = instance && writeBody(api, instance, false);
+    if (!body) continue;
+    addTo(tested, origin.node, instance);
+    tests.push(formatTest(name, body));
+    const panicking = mayRunUserCode(instance) && writeBody(api, instance, true);
+    if (panicking) tests.push(formatTest(`${name}_with_panic`, panicking));
+  }
   return `${[PANICS, HEAP_ELEMENT, ITEMS, LIST, READ_TEXT, ...tests].join("\n\n")}\n`;
 }

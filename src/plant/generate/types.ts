@@ -50,24 +50,28 @@ export function unify(pattern: RustType, type: RustType, bindings: TypeBindings)
   );
 }
 
-const STD_MODULES: Readonly<Record<string, string>> = {
+/** By module. The prelude needs none. */
+const STD_NAMES: Readonly<Record<string, string>> = {
+  "": "Box Option String Vec AsMut AsRef Clone Default DoubleEndedIterator Drop ExactSizeIterator Extend From FromIterator Into IntoIterator Iterator Ord PartialEq PartialOrd TryFrom TryInto",
   borrow: "Cow Borrow BorrowMut",
   collections: "VecDeque",
   "collections::hash_map": "DefaultHasher",
   hash: "Hash BuildHasherDefault",
+  io: "BufRead Read Seek Write",
   mem: "MaybeUninit",
-  ops: "Range RangeInclusive RangeFrom RangeTo RangeFull Bound Deref DerefMut Index IndexMut",
+  ops: "Range RangeInclusive RangeFrom RangeTo RangeFull Bound Deref DerefMut Index IndexMut Add AddAssign Sub SubAssign Mul Not BitAnd BitAndAssign BitOr BitOrAssign BitXor BitXorAssign",
   rc: "Rc",
   str: "FromStr",
   sync: "Arc",
 };
-const PRELUDE = /^(bool|char|str|f32|f64|[iu](\d+|size)|\d+|true|Box|Option|String|Vec|Element|Items)$/;
+const STD_PATHS = new Map(
+  Object.entries(STD_NAMES).flatMap(([module, names]) =>
+    names.split(" ").map((name) => [name, module ? `std::${module}::${name}` : name]),
+  ),
+);
+const NEEDS_NO_PATH = /^(sample::.*|bool|char|str|f32|f64|[iu](\d+|size)|\d+|true|Element|Items)$/;
 
-/** The path of an item of std that the prelude lacks. */
-export function findStdPath(name: string): string | undefined {
-  const module = Object.keys(STD_MODULES).find((key) => STD_MODULES[key]?.split(" ").includes(name));
-  return module && `std::${module}::${name}`;
-}
+export const findStdPath = (name: string) => STD_PATHS.get(name);
 
 /** As a test writes it. What it cannot name is left for rustc to infer. */
 export function formatType(type: RustType): string {
@@ -76,7 +80,7 @@ export function formatType(type: RustType): string {
   if (isReference(type)) return `${name === "&" ? name : "&mut "}${args[0]}`;
   if (name === "[]" || name === "[;]") return `[${args.join("; ")}]`;
   if (name === "()") return `(${args.join(", ")}${args.length === 1 ? "," : ""})`;
-  const path = name.startsWith("sample::") || PRELUDE.test(name) ? name : findStdPath(name);
+  const path = NEEDS_NO_PATH.test(name) ? name : findStdPath(name);
   if (!path) return "_";
   return args.length > 0 ? `${path}<${args.join(", ")}>` : path;
 }

@@ -160,7 +160,7 @@ export function writeValue(draft: FunctionDraft, type: RustType, request: ValueR
     case "Cow": {
       const owned = { "[]": toType("Vec", ...first.args), str: toType("String") }[first.name];
       const made = writeValue(draft, owned ?? first, request);
-      return made && wrap(`${findStdPath(type.name) ?? type.name}::${owned ? "from" : "new"}`, made);
+      return made && wrap(`${findStdPath(type.name)}::${owned ? "from" : "new"}`, made);
     }
     case "Option":
       return wrap("Some") ?? "None";
@@ -180,18 +180,10 @@ export function writeValue(draft: FunctionDraft, type: RustType, request: ValueR
   }
 }
 
-function findTraitPath({ name, trait }: FunctionInstance): string | undefined {
-  if (!trait || isOfLibrary(trait)) return trait?.name;
-  if (trait.name === "Write" && /^write_(str|char)$/.test(name)) return "std::fmt::Write";
-  if (/^(Write|Read|BufRead|Seek)$/.test(trait.name)) return `std::io::${trait.name}`;
-  if (/^(Add|Sub|Mul|Not|Sh[lr]|Bit(And|Or|Xor))(Assign)?$/.test(trait.name))
-    return `std::ops::${trait.name}`;
-  return findStdPath(trait.name) ?? trait.name;
-}
-
 /** `args` start with the receiver, if there is one. */
 export function formatCall(call: FunctionInstance, args: readonly string[]): string {
-  const { name, owner, trait, parameters } = call;
+  const { owner, trait, parameters, typeArguments } = call;
+  const name = typeArguments ? `${call.name}::<${typeArguments.map(formatType).join(", ")}>` : call.name;
   const [receiver = "", ...rest] = args;
   if (!owner) return `${name}(${args.join(", ")})`;
   const isMethod = parameters[0]?.name === "self";
@@ -199,7 +191,7 @@ export function formatCall(call: FunctionInstance, args: readonly string[]): str
   if (!trait && isMethod && variable) return `${variable}.${name}(${rest.join(", ")})`;
   if (!trait) return `<${formatType(owner)}>::${name}(${args.join(", ")})`;
   const given = trait.args.length > 0 ? `<${trait.args.map(formatType).join(", ")}>` : "";
-  const path = findTraitPath(call);
+  const path = /^write_(str|char)$/.test(name) ? "std::fmt::Write" : (findStdPath(trait.name) ?? trait.name);
   const head = isMethod ? `${path}${given && `::${given}`}` : `<${formatType(owner)} as ${path}${given}>`;
   return `${head}::${name}(${args.join(", ")})`;
 }
