@@ -24,8 +24,8 @@ for (const name of named.length > 0 ? named : all) {
     console.log(
       `${name}, ${split}: ${passed} tests pass; ${sites} sites rewritten, ${rejected} rejected by the compiler`,
     );
-    if (!failure && passed === expected && passed > 0) continue;
-    console.log(`FAILED: ${failure || `expected ${expected} tests`}`);
+    if (!failure && passed === expected && passed > 0 && (split === "vanilla" || sites > 0)) continue;
+    console.log(`FAILED: ${failure || `expected ${expected} tests, and some sites`}`);
     process.exitCode = 1;
   }
 }

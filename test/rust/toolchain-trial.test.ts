@@ -15,8 +15,10 @@ function withCargo(prelude) {
     "bin/cargo": `#!/bin/bash\n${prelude}\nexec ${locateProgram(real, "cargo")} "$@"\n`,
     "bin/rustc": `#!/bin/bash\n[ "$*" = "--print sysroot" ] && exec dirname "$(dirname "$0")"\nexec ${locateProgram(real, "rustc")} "$@"\n`,
     "bin/cargo-clippy": "",
+    // Without it, doctor leaves out its slow trial of the judge.
+    "bin/valgrind": "#!/bin/sh\nexit 1\n",
   });
-  for (const name of ["cargo", "rustc"]) chmodSync(path.join(sysroot, "bin", name), 0o755);
+  for (const name of ["cargo", "rustc", "valgrind"]) chmodSync(path.join(sysroot, "bin", name), 0o755);
   return { PATH: `${sysroot}/bin:${process.env.PATH}`, MIZAN_CACHE: scratch() };
 }
 

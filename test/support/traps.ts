@@ -22,7 +22,8 @@ export async function mutateTraps(mutations, options) {
   const traps = await opened;
   const mutant = await traps.mutate(mutations, options);
   for (const features of ["", "--all-features"]) {
-    const { passed, stdout, stderr } = await traps.cargo(mutant, `test --tests ${features}`);
+    const command = `test --test behaviour --config profile.dev.debug=false ${features}`;
+    const { passed, stdout, stderr } = await traps.cargo(mutant, command);
     expect(passed, stdout + stderr.slice(Math.max(0, stderr.search(/^error/m)))).toBe(true);
     expect(countPassed(stdout)).toBe(TESTS);
   }
