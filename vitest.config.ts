@@ -40,6 +40,8 @@ export const system = {
     exclude: UNIT_TESTS,
     globalSetup: ["test/support/setup/system.ts", "test/support/setup/build.ts"],
     setupFiles: "test/support/setup/clean-up.ts",
+    // A process serves many files, so that it loads the libraries once. clean-up.ts keeps the files apart.
+    isolate: false,
     // The tests leave the user's own cache alone.
     env: { MIZAN_CACHE: path.join(import.meta.dirname, "node_modules/.cache/mizan") },
     // The default leaves a core free, which on two cores halves the speed.
