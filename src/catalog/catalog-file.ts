@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { type Case, type Edition, listAcceptedFacts, SUITE_NAMES, SUITES } from "../dataset/index.ts";
 import {
   digestOfJson,
   formatVersion,
   InputError,
+  locateInPackage,
   parseTomlAs,
   readText,
   resolveRealPath,
@@ -14,7 +14,7 @@ import {
 import type { LockedSample } from "./recipe/lock-schema.ts";
 import { sha256Schema } from "./recipe/schema.ts";
 
-export const CATALOG_FOLDER = fileURLToPath(new URL("../../catalog", import.meta.url));
+export const CATALOG_FOLDER = locateInPackage("catalog");
 export const ABOUT_FILE = "catalog.toml";
 
 /** Only the code of the catalog that comes with mizan is trusted. */

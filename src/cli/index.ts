@@ -12,7 +12,7 @@ import { refuseRepeatedFlags } from "./flags/repeated.ts";
 async function main(args: readonly string[]): Promise<void> {
   const program = new Command("mizan")
     .description("Measures how well a model, agent or analyser finds real memory-safety bugs in Rust.")
-    .version(createRequire(import.meta.url)("../../package.json").version)
+    .version(createRequire(import.meta.url)("mizan/package.json").version)
     .showHelpAfterError("(add --help for usage)")
     .exitOverride();
   const called = args[0] === "help" ? args[1] : args[0];

@@ -41,6 +41,7 @@ export { unzstd } from "./fs/zstd.ts";
 export { reachable } from "./graph.ts";
 export { addTo, groupBy } from "./groups.ts";
 export { createMemo, type Memo, memoize, NO_MEMO, onceEach, rememberRecent } from "./memoize.ts";
+export { locateInPackage } from "./package-folder.ts";
 export { digestPlugin, importPlugin } from "./plugins.ts";
 export { type Random, seededRandom } from "./random.ts";
 export { findProgram, installCommand, type SystemPackage } from "./system-packages.ts";

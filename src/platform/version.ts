@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 
 function readManifest(): { version: string; engines: { node: string } } {
-  return createRequire(import.meta.url)("../../package.json");
+  return createRequire(import.meta.url)("mizan/package.json");
 }
 
 export function version(): string {

@@ -13,6 +13,7 @@ import path from "node:path";
 import { execa } from "execa";
 import { beforeEach, expect, test, vi } from "vitest";
 import { cachedFolder, findCachedFolder } from "../../src/platform/cache/cache.ts";
+import { digestCode } from "../../src/platform/cache/own-code.ts";
 import { readFiles, writeFiles } from "../../src/platform/fs/files.ts";
 import { mizan, mizanJson } from "../support/cli.ts";
 import { scratch, tree } from "../support/scratch.ts";
@@ -63,20 +64,21 @@ test("a cache that was copied elsewhere stays warm", async () => {
 
 test("after a change to any module, only downloads are reused", async () => {
   const root = path.resolve(import.meta.dirname, "../..");
-  const copy = scratch({ "dist/far/away.js": "" });
-  for (const part of ["package.json", "dist/platform"])
+  const copy = scratch({ "src/far/away.ts": "" });
+  for (const part of ["package.json", "src/platform"])
     cpSync(path.join(root, part), path.join(copy, part), { recursive: true });
   symlinkSync(path.join(root, "node_modules"), path.join(copy, "node_modules"));
   const script = `
-    import { cachedFolder, cachedRelease } from "./dist/platform/cache/cache.js";
-    import { sha256 } from "./dist/platform/digest.js";
+    import { cachedFolder, cachedRelease } from "./src/platform/cache/cache.ts";
+    import { sha256 } from "./src/platform/digest.ts";
     await cachedFolder("checks", 1, async () => console.log("derived"));
     await cachedRelease(sha256("a"), async () => console.log("downloaded") ?? Buffer.from("a"));`;
   const use = async () =>
-    (await execa(process.execPath, ["--input-type=module", "-e", script], { cwd: copy })).stdout;
+    (await execa(process.execPath, ["--import=tsx", "--input-type=module", "-e", script], { cwd: copy }))
+      .stdout;
   expect(await use()).toBe("derived\ndownloaded");
   expect(await use()).toBe("");
-  appendFileSync(path.join(copy, "dist/far/away.js"), "// mended");
+  appendFileSync(path.join(copy, "src/far/away.ts"), "// mended");
   expect(await use()).toBe("derived");
 });
 
@@ -89,8 +91,10 @@ test("mizan cache shows and clears what mizan made, and nothing else", async () 
     [`photos/${key}/a`]: "4",
   };
   const elsewhere = scratch({ [`${key}/kept`]: "5" });
+  const current = `mizan-${digestCode("dist").slice(0, 16)}/checks/${key}/seal.json`;
   const folder = scratch({
     ...theirs,
+    [current]: "{}",
     [`vendor/${key}/config.toml`]: "12345",
     [`mizan-${"0".repeat(16)}/vendor/${key}/seal.json`]: "123",
     [`mizan-${"0".repeat(16)}/later-kind/.mizan-draft-killed/draft/a`]: "1",
@@ -98,8 +102,6 @@ test("mizan cache shows and clears what mizan made, and nothing else", async () 
   });
   symlinkSync(elsewhere, path.join(folder, "built"));
   vi.stubEnv("MIZAN_CACHE", folder);
-  const built = await import("../../dist/platform/cache/cache.js");
-  const current = await built.cachedFolder("checks", 1, async () => undefined);
 
   const none = { entries: 0, bytes: 0 };
   expect(await mizanJson(["cache"])).toMatchObject({
@@ -115,7 +117,7 @@ test("mizan cache shows and clears what mizan made, and nothing else", async () 
   });
   expect((await mizan(["cache"])).stdout).toContain("mizan cache clear --stale");
   expect((await mizanJson(["cache", "clear", "--stale"])).removed).toEqual({ entries: 3, bytes: 9 });
-  expect(existsSync(current)).toBe(true);
+  expect(existsSync(path.join(folder, current))).toBe(true);
   expect((await mizanJson(["cache", "clear"])).removed.entries).toBe(2);
   expect(readdirSync(folder).sort()).toEqual(["built", "notes.txt", "photos", "releases", "vendor"]);
   expect(readFiles(folder, (file) => file === "built")).toEqual(tree(theirs));

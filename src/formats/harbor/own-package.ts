@@ -2,13 +2,13 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { z } from "zod";
-import { FailureError, type Files, readJsonAs } from "../../platform/index.ts";
+import { FailureError, type Files, locateInPackage, readJsonAs } from "../../platform/index.ts";
 
-const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+const ROOT = locateInPackage();
 const VERIFIER = "dist/formats/harbor/verify.js";
-const OWN_FILE = /^(dist\/(?!web\/).*\.js|judge\/.*|catalog\/catalog\.toml|package\.json|LICENSE|NOTICE)$/;
+const OWN_FILE =
+  /^(dist\/(?!web\/).*\.(js|txt)|judge\/.*|catalog\/catalog\.toml|package\.json|LICENSE|NOTICE)$/;
 const LIBRARY_FILE = /(\.([cm]?js|json|wasm)|(^|\/)(licen[cs]e|notice)[^/]*)$/i;
 
 const manifestSchema = z.object({ dependencies: z.record(z.string(), z.string()).default({}) });

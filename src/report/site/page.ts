@@ -1,12 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
-import { MissingToolError } from "../../platform/index.ts";
+import { locateInPackage, MissingToolError } from "../../platform/index.ts";
 import { contentName } from "./data-files.ts";
 import { PAGE_FILE } from "./folder.ts";
 
-/** What Vite made of web/. This module lies as deep in src/ as in dist/. */
-const BUILT = fileURLToPath(new URL("../../../dist/web", import.meta.url));
+/** What Vite made of web/. */
+const BUILT = locateInPackage("dist/web");
 
 /** `file:` is for browsers in which no two local files share an origin. A page on a host cannot use it. */
 const POLICY = [

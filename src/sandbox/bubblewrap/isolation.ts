@@ -1,8 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
-import { cacheRoot, isInside } from "../../platform/index.ts";
+import { cacheRoot, isInside, locateInPackage } from "../../platform/index.ts";
 import type { Volume } from "../limits/usage.ts";
 import type { Mount, SandboxPlan } from "../sandbox.ts";
 
@@ -21,7 +20,7 @@ export const TEXT_FILES = Object.entries({
 
 /** Where labels, samples or keys may lie. A global install or a container image puts these under /usr. */
 export function privateFolders({ hidden = [] }: SandboxPlan): string[] {
-  const ownPackage = fileURLToPath(new URL("../../..", import.meta.url));
+  const ownPackage = locateInPackage();
   const folders = [ownPackage, cacheRoot(), homedir(), process.cwd(), "/usr/src", "/usr/local/src", ...hidden]
     .filter((folder) => existsSync(folder))
     .map((folder) => realpathSync(folder));

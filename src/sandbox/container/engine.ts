@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { release } from "node:os";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { execa, parseCommandString } from "execa";
 import {
   FailureError,
   findProgram,
   installCommand,
+  locateInPackage,
   MissingToolError,
   memoize,
   onceEach,
@@ -14,7 +14,7 @@ import {
 } from "../../platform/index.ts";
 
 /** Holds the Containerfile and the supervisor. */
-export const CONTAINER_FOLDER = fileURLToPath(new URL("../../../container", import.meta.url));
+export const CONTAINER_FOLDER = locateInPackage("container");
 const CONTAINERFILE = path.join(CONTAINER_FOLDER, "Containerfile");
 export const BUILD_COMMAND = "mizan doctor --build-image";
 export const LABEL = "mizan.sandbox";

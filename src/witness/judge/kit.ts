@@ -1,11 +1,11 @@
 /** Brings the scripts of judge/ into a sandbox. They do all the work on one side. */
 import { chmodSync } from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import {
   cachedFolder,
   digestOfFiles,
   type Files,
+  locateInPackage,
   memoize,
   readFiles,
   shellWord,
@@ -44,7 +44,7 @@ const readKit = memoize((): Files => {
     MIRI_SCRIPT: shellWord(MIRI.script("mizan_witness.rs", ["$MIRI_RUSTFLAGS"])),
     CHECKERS: `(${NATIVE_CHECKERS.join(" ")})`,
   });
-  return new Map(readFiles(fileURLToPath(new URL("../../../judge", import.meta.url)))).set(
+  return new Map(readFiles(locateInPackage("judge"))).set(
     "limits.sh",
     Buffer.from(lines.map(([name, value]) => `${name}=${value}\n`).join("")),
   );

@@ -5,8 +5,8 @@ import { execa } from "execa";
 
 const root = path.resolve(import.meta.dirname, "../../..");
 
-/** One file from tsc and one from Vite. */
-const OUTPUTS = ["dist/index.js", "dist/web/page.js"];
+/** One file from each step of the build. */
+const OUTPUTS = ["dist/index.js", "dist/web/page.js", "dist/index.d.ts"];
 
 const readTime = (file) => statSync(path.join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
@@ -16,7 +16,7 @@ function listSources() {
     folder,
     ...readdirSync(path.join(root, folder), { recursive: true }).map((file) => path.join(folder, file)),
   ]);
-  return [...trees, "tsconfig.json", "tsconfig.build.json"];
+  return [...trees, "tsconfig.json", "tsconfig.build.json", "vite.config.ts", "package.json"];
 }
 
 async function buildIfStale() {
