@@ -1,5 +1,5 @@
 import { findTail, type SyntaxNode } from "../../rust/index.ts";
-import { findChecks } from "./bodies/checks.ts";
+
 import { defineBodyKind } from "./bodies/define.ts";
 import { dropsElements, findLengthUpdates, runsCallersCode } from "./bodies/lengths.ts";
 import { holds, moveStatement, splitSiblings } from "./bodies/statements.ts";
@@ -42,9 +42,7 @@ export const earlySetLen = defineBodyKind({
     const mayLeave = (statement: SyntaxNode) =>
       runsCallersCode(statement) ||
       statement.find("try_expression").length > 0 ||
-      findChecks(within).some(
-        ({ node, condition }) => condition?.passesIf !== undefined && holds(statement, node),
-      );
+      /\b(assert\w*!|panic\w*!|return\b)/.test(statement.text);
     const result = item.field("return_type") && findTail(body);
     for (const { statement, update, direction } of findLengthUpdates(item)) {
       const { before, after } = splitSiblings(statement);

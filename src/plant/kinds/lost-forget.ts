@@ -9,7 +9,7 @@ import {
   nameCallee,
   splitSiblings,
 } from "./bodies/statements.ts";
-import { listUses, mayMutate } from "./bodies/variables.ts";
+import { listUses } from "./bodies/variables.ts";
 
 const MOVES_ELEMENTS = /\b(copy\w*|read|assume_init_read|from_raw_parts)\(/;
 
@@ -23,9 +23,7 @@ function unwrapValue({ source, item }: FunctionBody, node: SyntaxNode): DraftFau
   const withDeref = (use: SyntaxNode) => (use.parent && isUnary(use.parent, "*") ? use.parent : use);
   const rename = (to: string): Edit[] =>
     uses.filter((use) => withDeref(use).text !== to).map((use) => respell(withDeref(use), to));
-  const isNeedless =
-    /^(self|identifier)$/.test(value.type) &&
-    !(declaration.child("mutable_specifier") && uses.some(mayMutate));
+  const isNeedless = /^(self|identifier)$/.test(value.type) && !declaration.child("mutable_specifier");
   if (isNeedless) return { node, erased: [declaration], edits: rename(value.text), summary };
   return { node, edits: [...keepOnly(source, node, value), ...rename(name.text)], cause: value, summary };
 }
@@ -55,8 +53,16 @@ pub fn into_first<T>(pair: (T, u8)) -> T {
   *draft(within) {
     for (const node of findAllStatements(within.item)) {
       const change = nameCallee(node) === "forget" && !/guard/i.test(node.text) && eraseStatement(node);
+      const cause = within.unsafeOperations.findLast(
+        ({ end, text }) => end < node.start && MOVES_ELEMENTS.test(text),
+      );
       if (change)
-        yield { node, ...change, summary: `lacks ${quote(node.text)}, so it drops what it has given away` };
+        yield {
+          node,
+          ...change,
+          cause,
+          summary: `lacks ${quote(node.text)}, so it drops what it has given away`,
+        };
     }
     yield* findInBody(within.item, "call_expression").flatMap((call) => unwrapValue(within, call) ?? []);
     // Emptying a container is how one forgets its elements.

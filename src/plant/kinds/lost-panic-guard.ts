@@ -2,26 +2,39 @@ import { asCall, findRoot, type SyntaxNode, toExpression } from "../../rust/inde
 import { type DraftFault, defineBodyKind, quote } from "./bodies/define.ts";
 import { type FunctionBody, findInBody } from "./bodies/functions.ts";
 import { dropsElements, findLengthUpdates, runsCallersCode } from "./bodies/lengths.ts";
-import { eraseStatement, findStatement, keepOnly, nameCallee, splitSiblings } from "./bodies/statements.ts";
+import {
+  eraseStatement,
+  findStatement,
+  keepOnly,
+  moveStatement,
+  nameCallee,
+  splitSiblings,
+} from "./bodies/statements.ts";
 import { listUses } from "./bodies/variables.ts";
 
-/** A variable that exists only to be dropped if the function unwinds. */
-function loseGuard({ item }: FunctionBody, node: SyntaxNode): DraftFault | undefined {
+const mayPanic = (statement: SyntaxNode) => runsCallersCode(statement) || dropsElements(statement);
+
+/** A variable that restores order when it is dropped is left out or, if all paths need it, made too late. */
+function loseGuard({ source, item }: FunctionBody, node: SyntaxNode): DraftFault | undefined {
   const name = node.field("pattern");
-  if (name?.type !== "identifier") return undefined;
-  const uses = (listUses(item).get(name) ?? []).map((use) => ({ use, statement: findStatement(use) }));
-  const isUpkeep = ({ use, statement }: (typeof uses)[number]) =>
-    /^(forget|drop)$/.test(nameCallee(statement)) ||
-    findRoot(toExpression(statement).field("left") ?? statement) === use;
-  if (!/guard|bomb|on_?(drop|panic|unwind)|abort|dropper/i.test(node.text) || !uses.every(isUpkeep))
+  if (name?.type !== "identifier" || !/guard|bomb|on_?(drop|panic|unwind)|abort|dropper/i.test(node.text))
     return undefined;
-  const changes = [node, ...uses.map(({ statement }) => statement)].map(eraseStatement);
-  if (changes.includes(undefined)) return undefined;
-  return {
-    node,
-    erased: changes.flatMap((change) => change?.erased ?? []),
-    summary: "has no guard to restore order after a panic",
-  };
+  const uses = listUses(item).get(name) ?? [];
+  const statements = uses.map(findStatement);
+  if (statements.some((statement) => nameCallee(statement) === "forget")) {
+    const isUpkeep = (statement: SyntaxNode) =>
+      nameCallee(statement) === "forget" ||
+      uses.includes(findRoot(toExpression(statement).field("left") ?? statement));
+    const changes = [node, ...statements].map(eraseStatement);
+    if (!statements.every(isUpkeep) || changes.includes(undefined)) return undefined;
+    const erased = changes.flatMap((change) => change?.erased ?? []);
+    return { node, erased, summary: "has no guard to restore order after a panic" };
+  }
+  const risky = splitSiblings(node).after.findLast(
+    (later) => later.end <= (uses[0]?.start ?? Infinity) && mayPanic(later),
+  );
+  const edits = risky && moveStatement(source, node, risky);
+  return edits && { node, edits, cause: node, summary: "makes its guard only after the code that may panic" };
 }
 
 export const lostPanicGuard = defineBodyKind({
@@ -62,9 +75,7 @@ export const lostPanicGuard = defineBodyKind({
       const isSetAgain =
         updates.some((other) => other.update.start > update.end) ||
         /guard|OnDrop/i.test(source.text.slice(update.end, body.end));
-      const isRisky = splitSiblings(statement).after.some(
-        (later) => runsCallersCode(later) || dropsElements(later),
-      );
+      const isRisky = splitSiblings(statement).after.some(mayPanic);
       const isGuard =
         direction !== "grows" && (isLeakable || (isSetAgain && (isRisky || /\b0\)?$/.test(update.text))));
       const change = isGuard && eraseStatement(statement);

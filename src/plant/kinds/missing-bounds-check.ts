@@ -1,7 +1,8 @@
-import { asCall, rebuild, type SyntaxNode } from "../../rust/index.ts";
-import { loseChecks } from "./bodies/checks.ts";
+import { asCall, rebuild, respell, type SyntaxNode } from "../../rust/index.ts";
+import { findChecks, loseChecks } from "./bodies/checks.ts";
+import { matchCondition } from "./bodies/conditions.ts";
 import { type DraftFault, defineBodyKind, quote } from "./bodies/define.ts";
-import { findInBody, mayUseUnsafe } from "./bodies/functions.ts";
+import { type FunctionBody, findInBody, mayUseUnsafe } from "./bodies/functions.ts";
 import { findNextCall, findUnwrapping } from "./bodies/unwrapping.ts";
 
 function skipCheck(
@@ -34,11 +35,28 @@ function uncheckGet(node: SyntaxNode): DraftFault | undefined {
   return whole && receiver && args[0] && skipCheck(whole, receiver, args[0], name === "get_mut");
 }
 
+function* checkAgainstCapacity(within: FunctionBody): Iterable<DraftFault> {
+  const owner = within.item.parent?.text ?? "";
+  if (!owner.includes("fn capacity(&self)")) return;
+  const length = within.body.text.includes("let len = self.len")
+    ? /(?<= [<>]=? )len\b/g
+    : /(?<= [<>]=? )self\.len\b(\(\))?/g;
+  for (const { node, topic, condition } of findChecks(within)) {
+    for (const cause of condition && topic === "bounds" ? matchCondition(within, condition.node, length) : [])
+      yield {
+        node,
+        edits: [respell(cause, "self.capacity()")],
+        cause,
+        summary: "checks against the capacity, not the length",
+      };
+  }
+}
+
 export const missingBoundsCheck = defineBodyKind({
   name: "missing-bounds-check",
   summary: "An index, a range or a length reaches unsafe code unchecked.",
   cwes: ["CWE-129", "CWE-119"],
-  advisories: ["RUSTSEC-2020-0039", "RUSTSEC-2023-0016", "RUSTSEC-2023-0056", "RUSTSEC-2025-0003"],
+  advisories: ["RUSTSEC-2020-0039", "RUSTSEC-2023-0016", "RUSTSEC-2023-0056", "RUSTSEC-2025-0047"],
   example: {
     before: `/// Gives the byte at \`index\`.
 ///
@@ -61,6 +79,7 @@ pub fn byte_at(bytes: &[u8], index: usize) -> u8 {
   },
   *draft(within) {
     yield* loseChecks(within, "bounds");
+    yield* checkAgainstCapacity(within);
     // Only where `unsafe` stands already: a new block in one twin would give the fault away.
     for (const node of findInBody(within.item, "index_expression", "call_expression").filter(mayUseUnsafe)) {
       const draft = node.type === "index_expression" ? uncheckIndex(node) : uncheckGet(node);

@@ -1,5 +1,11 @@
-import { loseChecks } from "./bodies/checks.ts";
+import { remove } from "../../rust/index.ts";
+import { findChecks, loseChecks } from "./bodies/checks.ts";
+import { matchCondition, spanCondition } from "./bodies/conditions.ts";
 import { defineBodyKind } from "./bodies/define.ts";
+
+/** What makes `capacity - len`, `len + more` or `remaining_capacity()` count the elements that are there. */
+const USED_ROOM =
+  / - (self\.|old_)?len\b(\(\))?|(?<![\w.])(self\.|old_)?len(\(\))? \+ (?!\d)|(?<=self\.)(remaining|spare)_(?=capacity\(\))/g;
 
 export const missingCapacityCheck = defineBodyKind({
   name: "missing-capacity-check",
@@ -25,5 +31,16 @@ export const missingCapacityCheck = defineBodyKind({
 }
 `,
   },
-  draft: (within) => loseChecks(within, "capacity"),
+  *draft(within) {
+    yield* loseChecks(within, "capacity");
+    for (const { node, topic, condition } of findChecks(within)) {
+      if (!condition || topic !== "capacity") continue;
+      const [cause, summary] = [
+        spanCondition(condition.node),
+        "checks for room as if the container were empty",
+      ];
+      for (const used of matchCondition(within, condition.node, USED_ROOM))
+        yield { node, edits: [remove(used)], cause, summary };
+    }
+  },
 });

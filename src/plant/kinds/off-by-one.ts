@@ -1,18 +1,12 @@
-import { asCall, insert, respell, type SyntaxNode, withoutParentheses } from "../../rust/index.ts";
-import { findChecks, listConditionTokens } from "./bodies/checks.ts";
+import { asCall, insert, respell, type SyntaxNode } from "../../rust/index.ts";
+import { findChecks } from "./bodies/checks.ts";
+import { listOperators } from "./bodies/conditions.ts";
 import { type DraftFault, defineBodyKind, quote } from "./bodies/define.ts";
 import { type FunctionBody, findInBody } from "./bodies/functions.ts";
 import { keepOnly } from "./bodies/statements.ts";
 
 const TRUE_MORE_OFTEN: Readonly<Record<string, string>> = { "<": "<=", ">": ">=" };
 const TRUE_LESS_OFTEN: Readonly<Record<string, string>> = { "<=": "<", ">=": ">" };
-
-function listOperators(condition: SyntaxNode): SyntaxNode[] {
-  if (condition.type === "token_tree") return listConditionTokens(condition);
-  const operator = condition.field("operator");
-  if (!operator || !["&&", "||"].includes(operator.type)) return operator ? [operator] : [];
-  return condition.named.map(withoutParentheses).flatMap(listOperators);
-}
 
 function* shiftComparisons(
   { source }: FunctionBody,
@@ -21,7 +15,7 @@ function* shiftComparisons(
 ): Iterable<DraftFault> {
   for (const node of listOperators(condition)) {
     const { previous, next, text } = node;
-    const isFull = text === "==" && !toward && /cap|\bN\b/i.test(next?.text ?? "");
+    const isFull = text === "==" && !toward && /cap|CAP|\bN\b/.test(next?.text ?? "");
     const wrong = isFull ? ">" : (toward ? TRUE_MORE_OFTEN : TRUE_LESS_OFTEN)[text];
     // Among a macro's tokens, only the blank tells a comparison from a type's brackets.
     if (!wrong || source.text[node.start - 1] !== " " || [previous?.text, next?.text].includes("0")) continue;
@@ -39,7 +33,7 @@ function* loseOne({ source }: FunctionBody, node: SyntaxNode): Iterable<DraftFau
   // Without it a length or a counter would never change, which the first use shows.
   const isStep =
     /assignment/.test(whole.parent?.type ?? "") ||
-    /set_len\($/.test(source.text.slice(node.start - 8, node.start));
+    /^set_\w*len/.test(asCall(node.parent?.parent ?? node)?.name ?? "");
   if (isStep) return;
   const summary = `uses ${quote(left.text)} where it needs ${quote(node.text)}`;
   yield { node, edits: keepOnly(source, whole, left), cause: left, summary };

@@ -6,7 +6,8 @@ import {
   type SyntaxNode,
   withoutParentheses,
 } from "../../rust/index.ts";
-import { findChecks, isRefusal, loseChecks } from "./bodies/checks.ts";
+import { isRefusal } from "./bodies/branches.ts";
+import { findChecks, loseChecks } from "./bodies/checks.ts";
 import { type DraftFault, defineBodyKind, quote } from "./bodies/define.ts";
 import { findInBody } from "./bodies/functions.ts";
 import { findNextCall, findUnwrapping } from "./bodies/unwrapping.ts";
@@ -32,7 +33,7 @@ function toPlain(node: SyntaxNode): PlainArithmetic {
 function applyPlainly(left: PlainArithmetic, call: SyntaxNode): PlainArithmetic | undefined {
   const { name = "", args = [] } = asCall(call) ?? {};
   const operator = OPERATORS[/^(?:checked|saturating)_(\w+)$/.exec(name)?.[1] ?? ""];
-  if (/checked_next_power_of_two(\(\))?$/.test(call.text.replace(/\)$/, "").replace(/\($/, "")))
+  if ((name || call.field("name")?.text) === "checked_next_power_of_two")
     return { parts: [...bracket(left.parts, !!left.operator), ".next_power_of_two()"] };
   if (!operator || !args[0]) return undefined;
   const right = toPlain(args[0]);
@@ -67,7 +68,8 @@ function uncheck(first: SyntaxNode): DraftFault | undefined {
     plain && next && asCall(next)?.name === "and_then";
     next = findNextCall(last)
   ) {
-    plain = applyPlainly(plain, asCall(next)?.args[0]?.field("body") ?? next);
+    const step = asCall(next)?.args[0] ?? next;
+    plain = applyPlainly(plain, step.field("body") ?? step);
     last = next;
   }
   const whole = name.startsWith("saturating") ? last : findHandling(last);

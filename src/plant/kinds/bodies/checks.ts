@@ -4,40 +4,29 @@ import {
   findTail,
   remove,
   respell,
-  type Span,
   type SyntaxNode,
   toExpression,
   toStatement,
   withoutParentheses,
 } from "../../../rust/index.ts";
+import { diverges, isRefusal, keepReturn } from "./branches.ts";
+import { loseOperands, spanCondition } from "./conditions.ts";
 import { type DraftFault, quote } from "./define.ts";
 import { type FunctionBody, findInBody } from "./functions.ts";
-import {
-  eraseStatement,
-  findAllStatements,
-  keepBranch,
-  keepOnly,
-  listStatements,
-  nameCallee,
-  splitSiblings,
-} from "./statements.ts";
+import { eraseStatement, findAllStatements, keepBranch, keepOnly, nameCallee } from "./statements.ts";
 
 const ASSERTION = /^assert(_eq|_ne)?!$/;
 const CHECKING_CALL =
-  /^(?!debug_|checked_|const_|static_)\w*(check|assert|ensure|validate|verify|require)|^from_utf8$/;
+  /^(?!debug_|checked_|const_|static_)\w*((?<!un)check|assert|ensure|validate|verify|require)|^from_utf8$/;
 const GROWING_CALL =
   /^(try_)?(reserve|grow|realloc|resize|expand|make_room|maybe_grow|spill)|_(grow|reserve)$/;
-const DIVERGING_CALL = /^(panic|unreachable|bail|abort)|(panic|fail(ed)?|overflow|out_of_\w+|oob)\w*!?$/;
 
 /** What a check is about, by the first pattern that its code matches. */
 const TOPICS = [
   ["other", /is_null|needs_drop|cfg!|align|size_of::<[^;]*>\(\) *[=!>]=? *0|ZST|Ordering|TypeId/],
   ["string", /char_boundary|utf_?8|is_ascii/i],
   ["overflow", /checked_|overflow|size::(MAX|max_value)/],
-  [
-    "capacity",
-    /cap(acity)?\b|\bcap|full|reserve|grow|realloc|resize|expand|spill|spare|room|\bN\b|::size\(\)/i,
-  ],
+  ["capacity", /cap(acity)?\b|\bcap|CAP|full|reserve|grow|realloc|resize|expand|spare|room|\bN\b|::size\(\)/],
   ["bounds", /\s[<>=!]=?\s|_(eq|ne)!|empty|contains|bound|ind(ex|ices)|range|len|valid|remaining|check/],
 ] as const;
 
@@ -55,57 +44,6 @@ export interface SafetyCheck {
 
 const findTopic = (code: string) => TOPICS.find(([, pattern]) => pattern.test(code))?.[0] ?? "other";
 
-function diverges(block: SyntaxNode): boolean {
-  const last = listStatements(block).at(-1);
-  return (
-    !!last &&
-    (/^(return|break|continue)_/.test(toExpression(last).type) || DIVERGING_CALL.test(nameCallee(last)))
-  );
-}
-
-/** Whether a branch only reports that nothing could be done. */
-export function isRefusal(branch: SyntaxNode): boolean {
-  const last = branch.type === "block" ? listStatements(branch).at(-1) : branch;
-  if (!last || branch.text.includes("unsafe") || branch.type === "if_expression") return false;
-  return (
-    /^(return\b ?)?(None\b|Err\(|false\b|&(mut )?\[\]|;|$)/.test(last.text) ||
-    DIVERGING_CALL.test(nameCallee(last))
-  );
-}
-
-/** The operands of a chain of `||` or `&&`, in an expression or in an assertion's first argument. */
-function splitOperands(condition: SyntaxNode, operator: string): Span[] {
-  if (condition.type !== "token_tree") {
-    const [left, right] = [condition.field("left"), condition.field("right")];
-    const isChain = left && right && condition.field("operator")?.type === operator;
-    return isChain ? [...splitOperands(left, operator), right] : [condition];
-  }
-  const tokens = listConditionTokens(condition);
-  if (tokens.some(({ type }) => type === "||")) return [];
-  const cuts = [-1, ...tokens.flatMap(({ type }, at) => (type === operator ? at : [])), tokens.length];
-  return cuts.slice(1).map((cut, at) => ({
-    start: tokens[(cuts[at] as number) + 1]?.start ?? 0,
-    end: tokens[cut - 1]?.end ?? 0,
-  }));
-}
-
-export function listConditionTokens(tree: SyntaxNode): SyntaxNode[] {
-  return tree.children.slice(1, tree.child(",")?.index ?? -1);
-}
-
-function loseOperands({ source }: FunctionBody, node: SyntaxNode, passesIf: boolean): DraftFault[] {
-  const operands = splitOperands(node, passesIf ? "&&" : "||");
-  if (operands.length < 2) return [];
-  return operands.map((operand, at) => {
-    const [previous, next] = [operands[at - 1], operands[at + 1] as Span];
-    const lost = previous
-      ? { start: previous.end, end: operand.end }
-      : { start: operand.start, end: next.start };
-    const summary = `does not check ${quote(source.text.slice(operand.start, operand.end))}`;
-    return { node, edits: [remove(lost)], cause: node, summary };
-  });
-}
-
 function loseStatement(node: SyntaxNode, summary: string): DraftFault[] {
   const change = eraseStatement(node);
   return change ? [{ node, ...change, summary }] : [];
@@ -116,8 +54,8 @@ function readAssertion(within: FunctionBody, statement: SyntaxNode): SafetyCheck
   const [path, tree] = [call.field("macro"), call.child("token_tree")];
   if (!path || !tree) return undefined;
   const isPlain = path.text === "assert";
-  const tokens = listConditionTokens(tree);
-  const checked = isPlain ? within.source.text.slice(tokens[0]?.start, tokens.at(-1)?.end) : call.text;
+  const { start, end } = spanCondition(tree);
+  const checked = isPlain ? within.source.text.slice(start, end) : call.text;
   const debugOnly = {
     node: statement,
     edits: [respell(path, path.text.replace("assert", "debug_assert"))],
@@ -137,30 +75,18 @@ function readAssertion(within: FunctionBody, statement: SyntaxNode): SafetyCheck
 }
 
 /** A call or an index whose only use is to refuse bad values or to make room. */
-function readCall(statement: SyntaxNode): SafetyCheck | undefined {
+function readCall({ name }: FunctionBody, statement: SyntaxNode): SafetyCheck | undefined {
   const isProbe = /^(let _\w*(: [^=]+)? =|_ =) &?[\w.]+\[.*\];$/.test(statement.text);
   const [first] =
     statement.text.replace(/\.(unwrap|expect|map_err|ok)\(.*/s, "").match(/\w+!?(?=\()(?!.*\)\.)/s) ?? [];
   const isCall =
     statement.type === "expression_statement" && nameCallee(statement) !== "" && statement.text.endsWith(";");
-  if (!isProbe && !(isCall && first && (CHECKING_CALL.test(first) || GROWING_CALL.test(first))))
-    return undefined;
+  // Nobody forgets to grow in the function whose job that is.
+  const isCheck =
+    first && (CHECKING_CALL.test(first) || (GROWING_CALL.test(first) && !/reserve|grow|shrink/.test(name)));
+  if (!isProbe && !(isCall && isCheck)) return undefined;
   const losses = loseStatement(statement, `goes on without ${quote(statement.text)}`);
   return { node: statement, topic: isProbe ? "bounds" : findTopic(`${first} check`), losses };
-}
-
-/** `if fine { return value; } None` becomes `value`. */
-function keepReturn({ source, body }: FunctionBody, choice: SyntaxNode, branch: SyntaxNode) {
-  const statement = toStatement(choice);
-  const [refusal, ...more] = statement?.parent === body ? splitSiblings(statement).after : [];
-  const last = listStatements(branch).at(-1);
-  const value = last && toExpression(last).type === "return_expression" && toExpression(last).named[0];
-  if (!refusal || more.length > 0 || !isRefusal(refusal) || !value) return undefined;
-  const { erased = [], edits = [] } = keepBranch(source, choice, branch);
-  return {
-    erased: [...erased, refusal],
-    edits: [...edits.filter(({ parts }) => parts.length === 0), ...keepOnly(source, last, value)],
-  };
 }
 
 function readIf(within: FunctionBody, choice: SyntaxNode): SafetyCheck | undefined {
@@ -227,7 +153,7 @@ function readClamp({ source }: FunctionBody, node: SyntaxNode): SafetyCheck | un
 export const findChecks = onceEach((within: FunctionBody): SafetyCheck[] =>
   [
     ...findAllStatements(within.item).map((statement) =>
-      ASSERTION.test(nameCallee(statement)) ? readAssertion(within, statement) : readCall(statement),
+      ASSERTION.test(nameCallee(statement)) ? readAssertion(within, statement) : readCall(within, statement),
     ),
     ...findInBody(within.item, "if_expression").map((choice) => readIf(within, choice)),
     ...findInBody(within.item, "call_expression").map((call) => readThen(call) ?? readClamp(within, call)),

@@ -39,6 +39,7 @@ function findWrappers(source: SourceFile, item: SyntaxNode): SyntaxNode[] {
     (other) =>
       other !== item &&
       listStatements(other.field("body")).length === 1 &&
+      other.find("if_expression").length === 0 &&
       listCallees(other).includes(nameOf(item)) &&
       nameOwner(other) === nameOwner(item),
   );

@@ -19,8 +19,8 @@ import { type BodyChange, widenErased } from "./statements.ts";
 export interface DraftFault extends BodyChange {
   /** The code that is changed or lost. */
   readonly node: SyntaxNode;
-  /** Left out when the fault is that something is missing. */
-  readonly cause?: Span;
+  /** By default, the code that relied on what is lost. */
+  readonly cause?: Span | undefined;
   /** Follows the function's name in a sentence. */
   readonly summary: string;
 }
@@ -48,18 +48,13 @@ function complete(within: FunctionBody, draft: DraftFault): Omit<Fault, "kind" |
     ...widenErased(source, change.erased, silenced),
     ...change.edits.filter(isRemoval),
   ]).filter((span) => !liesIn(silenced, span));
-  const isInside = ({ start, end }: Span) => removed.some((span) => span.start < end && start < span.end);
+
   const edits = [
-    ...change.edits.filter((edit) => !isRemoval(edit) && !(isInside(edit) && liesIn(removed, edit))),
+    ...change.edits.filter((edit) => !isRemoval(edit) && !liesIn(removed, edit)),
     ...removed.map(remove),
   ];
   const commentEdits = comments.filter((edit) => !liesIn(removed, edit));
-  const labels = labelFault(
-    within,
-    draft.node,
-    applyEdits(source.text, [...edits, ...commentEdits]),
-    draft.cause,
-  );
+  const labels = labelFault(within, draft, applyEdits(source.text, [...edits, ...commentEdits]));
   return labels && { edits, commentEdits, ...labels, summary: `${quote(name)} ${draft.summary}.` };
 }
 

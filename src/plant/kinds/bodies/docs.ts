@@ -10,10 +10,10 @@ import {
 } from "../../../rust/index.ts";
 
 const FAILURE =
-  /panic|\babort|\berrors?\b|Error\b|\bErr\b|\bNone\b|\bfail|\bout.of.(bounds|range)|overflow|bounds?.check|\b(no effect|does nothing|no-op)\b/i;
-/** The end of a sentence such as "Gives the element, or `None` if there is none." */
-const LAST_CLAUSE = /(,? (or|and|but|if|unless|otherwise|returning|panicking|failing|with)|[,;]) .*/;
-const FAILING_EXAMPLE = /should_panic|panic|is_err\(|is_none\(|\bErr\(|\bNone\b|unwrap_err/;
+  /panic|\babort|\berrors?\b|Error\b|\bErr\b|\bNone\b|\bfail|\bout.of.(bounds|range)|overflow|bounds?.check|\bchecked\b|^Otherwise|\b(no effect|does nothing|no-op)\b/i;
+/** Where a sentence such as "Gives the element, or `None` if there is none." can be cut short. */
+const CLAUSE = /,? (or|and|but|if|unless|otherwise|returning|panicking|failing|with) |[,;] /g;
+const SHOWS_REFUSAL = /is_err\(|is_none\(|\bErr\(|\bNone\b|unwrap_err/;
 
 /** A heading, a paragraph, an item of a list or an example. */
 interface DocBlock {
@@ -56,10 +56,8 @@ function dropFailures(prose: string, isSummary: boolean): string {
     .flatMap((sentence, at) => {
       if (!FAILURE.test(sentence)) return sentence;
       if (!isSummary || at > 0) return [];
-      const failure = sentence.search(FAILURE);
-      const cuts = [...sentence.slice(0, failure).matchAll(new RegExp(`(?=${LAST_CLAUSE.source})`, "g"))];
-      const cut = cuts.at(-1)?.index;
-      return cut === undefined ? sentence : `${sentence.slice(0, cut).replace(/,$/, "")}.`;
+      const cut = [...sentence.slice(0, sentence.search(FAILURE)).matchAll(CLAUSE)].at(-1)?.index;
+      return cut === undefined ? sentence : `${sentence.slice(0, cut)}.`;
     })
     .join(" ");
 }
@@ -77,12 +75,13 @@ export function eraseFailureDocs(source: SourceFile, item: SyntaxNode): Edit[] {
   const blocks = readBlocks(source, item);
   const gone = new Set<DocBlock>();
   const edits: Edit[] = [];
+  const mayRefuse = /Option|Result/.test(item.field("return_type")?.text ?? "");
   let isInFailures = false;
   for (const [at, block] of blocks.entries()) {
     const text = joinLines(block);
     if (block.kind === "heading") isInFailures = FAILURE.test(text);
     if (block.kind === "example") {
-      if (FAILING_EXAMPLE.test(text) || isInFailures) gone.add(block);
+      if (isInFailures || text.includes("panic") || (mayRefuse && SHOWS_REFUSAL.test(text))) gone.add(block);
       const lead = blocks[at - 1];
       if (gone.has(block) && lead && at > 1 && joinLines(lead).endsWith(":")) gone.add(lead);
     } else if (!/^\[.*\]:/.test(text)) {

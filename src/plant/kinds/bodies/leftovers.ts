@@ -46,7 +46,10 @@ const listImports = onceEach((source: SourceFile) =>
 );
 
 function withHeader({ lines }: SourceFile, item: SyntaxNode): Span {
-  let line = lines.lineAt((item.attributes[0] ?? item).start);
+  const first = item.attributes[0] ?? item;
+  let line = lines.lineAt(first.start);
+  if (!lines.textOf(line).trimStart().startsWith(first.text.slice(0, 3)))
+    return { start: first.start, end: item.end };
   while (/^\s*\/\/(?!!)/.test(lines.textOf(line - 1))) line--;
   const { start } = lines.span(line);
   return { start: start + lines.textOf(line).search(/\S/), end: item.end };
@@ -79,7 +82,7 @@ type IsKept = (span: Span) => boolean;
 /** What to change next. A fault that leaves something `stuck` is given up. */
 type Leftover = BodyChange | "stuck";
 
-function* findUnusedVariables({ item, body }: FunctionBody, isKept: IsKept): Iterable<Leftover> {
+function* findUnusedVariables({ source, item, body }: FunctionBody, isKept: IsKept): Iterable<Leftover> {
   for (const [binding, uses] of listUses(item)) {
     const kept = uses.filter(isKept);
     if (!isKept(binding) || kept.length === uses.length) continue;
@@ -89,11 +92,11 @@ function* findUnusedVariables({ item, body }: FunctionBody, isKept: IsKept): Ite
       .find("string_literal")
       .some((one) => isKept(one) && one.text.includes(`{${binding.text}`));
     if (kept.length > 0 || isPrinted) {
-      if (!mut || !isKept(mut) || kept.some(mayMutate)) continue;
+      if (!mut || !isKept(mut) || kept.some(mayMutate) || !uses.some(mayMutate)) continue;
       yield holds(body, mut) ? { edits: [remove({ start: mut.start, end: binding.start })] } : "stuck";
     } else if (parent?.type === "let_declaration") {
       const isPlain = !HAS_EFFECT.test(parent.text) && listStatements(parent.parent).length > 1;
-      yield isPlain ? { erased: [parent] } : "stuck";
+      yield isPlain ? { erased: [withHeader(source, parent)] } : "stuck";
     } else {
       const isOneOfMany = parent?.type === "tuple_pattern" && holds(body, parent);
       const isRead = (other: SyntaxNode) => other !== binding && listUses(item).get(other)?.some(isKept);

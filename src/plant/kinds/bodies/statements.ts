@@ -90,7 +90,11 @@ export function widenErased(
     const isShared = wide.start === span.start && wide.end === span.end && text[span.end] === " ";
     return isShared ? { start: span.start, end: span.end + 1 } : wide;
   });
-  const blanks = mergeSpans([...own, ...others])
+  const between = mergeSpans(own).flatMap(({ end }, at, all) => {
+    const gap = { start: end, end: all[at + 1]?.start ?? end };
+    return /^\s+$/.test(text.slice(gap.start, gap.end)) && isWholeLines(source, gap) ? gap : [];
+  });
+  const blanks = mergeSpans([...own, ...between, ...others])
     .filter((run) => isWholeLines(source, run) && own.some((span) => holds(run, span)))
     .flatMap(({ start, end }) => {
       const [above, below] = [lines.lineAt(start) - 1, lines.lineAt(end)];
@@ -101,7 +105,7 @@ export function widenErased(
         ? { start: lines.span(above).start, end: start }
         : [];
     });
-  return mergeSpans([...own, ...blanks]);
+  return mergeSpans([...own, ...between, ...blanks]);
 }
 
 /** Shifts the lines after the first of `span` to the left. */

@@ -11,6 +11,6 @@ export function findUnwrapping(value: SyntaxNode): SyntaxNode | undefined {
   if (value.parent?.type === "try_expression") return value.parent;
   const call = findNextCall(value);
   const name = (call && asCall(call)?.name) ?? "";
-  if (/^(expect|unwrap(_or(_else)?)?)$/.test(name)) return call;
+  if (/^(expect|unwrap)(?!_err)/.test(name)) return call;
   return call && /^(ok|ok_or(_else)?|map_err)$/.test(name) ? findUnwrapping(call) : undefined;
 }

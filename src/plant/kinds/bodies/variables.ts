@@ -1,5 +1,5 @@
 import { onceEach } from "../../../platform/index.ts";
-import { asCall, findRoot, isVariable, type SyntaxNode } from "../../../rust/index.ts";
+import { asCall, findRoot, isUnary, isVariable, type SyntaxNode } from "../../../rust/index.ts";
 import { findInBody } from "./functions.ts";
 
 const ONLY_READS =
@@ -42,7 +42,8 @@ export const listUses = onceEach((item: SyntaxNode) => {
 /** Whether this use may be why the variable is `mut`. */
 export function mayMutate(use: SyntaxNode): boolean {
   let place = use;
-  while (place.parent && findRoot(place.parent) === use) place = place.parent;
+  // Writing through a pointer or a reference needs no `mut` on the variable.
+  while (place.parent && findRoot(place.parent) === use && !isUnary(place.parent, "*")) place = place.parent;
   const { parent, role } = place;
   if (role === "function" && parent) return !ONLY_READS.test(asCall(parent)?.name ?? "");
   return (
