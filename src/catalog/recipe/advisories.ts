@@ -59,6 +59,7 @@ export interface Advisory {
   readonly functions: readonly string[];
   /** False if it was withdrawn, or says that the crate is unmaintained or malicious. */
   readonly reportsBug: boolean;
+  readonly isWithdrawn: boolean;
   affects(version: string): boolean;
   isPatched(version: string): boolean;
 }
@@ -81,6 +82,7 @@ function readAdvisory(file: string): Advisory {
       advisory.withdrawn === undefined &&
       (advisory.informational ?? "unsound") === "unsound" &&
       !advisory.categories.includes("malicious"),
+    isWithdrawn: advisory.withdrawn !== undefined,
     affects: (version) => !isPatched(version) && !versions.unaffected.some((one) => one.test(version)),
     isPatched,
   };
@@ -96,6 +98,8 @@ export interface AdvisoryDatabase {
   find(id: string): Advisory;
   /** Those that report a bug in the crate. */
   about(crate: string): Advisory[];
+  /** Those of any sort that hold for a release, such as that the crate is unmaintained. */
+  affecting(crate: string, version: string): Advisory[];
 }
 
 /** A checkout of the RustSec database, or a git URL of one, whose newest commit is then fetched. */
@@ -110,16 +114,16 @@ export async function openAdvisories(source: string = RUSTSEC_REPOSITORY): Promi
   // The registry takes a hyphen and an underscore, and capitals and small letters, as the same.
   const spelled = (name: string) => name.toLowerCase().replaceAll("_", "-");
   const read = (some: typeof files) => some.map(({ file }) => readAdvisory(path.join(crates, file)));
-  const about = (crate: string) =>
-    read(files.filter(({ file }) => spelled(path.dirname(file)) === spelled(crate))).filter(
-      ({ reportsBug }) => reportsBug,
-    );
+  const readAll = (crate: string) =>
+    read(files.filter(({ file }) => spelled(path.dirname(file)) === spelled(crate)));
+  const about = (crate: string) => readAll(crate).filter(({ reportsBug }) => reportsBug);
   const withAlias = (alias: string) =>
     read(files.filter(({ file }) => readText(path.join(crates, file)).toUpperCase().includes(alias))).filter(
       ({ aliases }) => aliases.some((one) => one.toUpperCase() === alias),
     );
   return {
     about,
+    affecting: (crate, version) => readAll(crate).filter((one) => !one.isWithdrawn && one.affects(version)),
     find(typed) {
       const name = (ANY_ID.exec(typed)?.[0] ?? typed.trim()).toUpperCase();
       const isAlias = /^(CVE|GHSA)-/.test(name);

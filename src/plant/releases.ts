@@ -1,0 +1,31 @@
+import { fileURLToPath } from "node:url";
+import { z } from "zod";
+import { formatVersion, parseTomlAs, readText } from "../platform/index.ts";
+
+/** A sound release to plant faults in. */
+export interface ShippedRelease {
+  readonly name: string;
+  readonly version: string;
+  /** The SHA-256 of its archive. */
+  readonly checksum: string;
+  /** Those to switch on beside the default ones. */
+  readonly features: string[];
+}
+
+const listSchema = z.strictObject({
+  format: formatVersion(1),
+  release: z.array(
+    z.strictObject({
+      name: z.string(),
+      version: z.string(),
+      checksum: z.string().regex(/^[0-9a-f]{64}$/),
+      features: z.array(z.string()).default([]),
+    }),
+  ),
+});
+
+/** The releases that `mizan plant` takes by default, the most promising first. */
+export function listShippedReleases(): ShippedRelease[] {
+  const file = fileURLToPath(new URL("../../catalog/planting.toml", import.meta.url));
+  return parseTomlAs(listSchema, readText(file), file).release;
+}
