@@ -84,6 +84,10 @@ test.each(["run", "score", "report", "compare", "checkout", "doctor", "catalog/c
   },
 );
 
+test("no module finds the package's files from its own place, which the build changes", () => {
+  expect(sources.filter((file) => /new URL\("\.\.|import\.meta\.dirname/.test(read(file)))).toEqual([]);
+});
+
 test("scoring does no I/O and uses no parser", () => {
   const imported = listed("src/score", /\.ts$/).flatMap((file) => importsOf(file));
   expect(imported.filter((target) => /^node:|^src\/rust\//.test(target))).toEqual([]);

@@ -38,7 +38,11 @@ async function writeSamples(folder: string, count: number): Promise<void> {
     const id = `sample-${at}-function`;
     return { crate, sample: { ...sample, id, path: `copies/${id}` } };
   });
-  await writeFolder(folder, { ...catalog, samples: copies.map(({ sample }) => sample) }, copies);
+  await writeFolder(
+    folder,
+    { ...catalog, fixes: undefined, samples: copies.map(({ sample }) => sample) },
+    copies,
+  );
 }
 
 async function figuresIn(folder: string): Promise<Figure[]> {

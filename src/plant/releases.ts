@@ -1,6 +1,5 @@
-import { fileURLToPath } from "node:url";
 import { z } from "zod";
-import { formatVersion, parseTomlAs, readText } from "../platform/index.ts";
+import { formatVersion, locateInPackage, parseTomlAs, readText } from "../platform/index.ts";
 
 /** A sound release to plant faults in. */
 export interface ShippedRelease {
@@ -26,6 +25,6 @@ const listSchema = z.strictObject({
 
 /** The releases that `mizan plant` takes by default, the most promising first. */
 export function listShippedReleases(): ShippedRelease[] {
-  const file = fileURLToPath(new URL("../../catalog/planting.toml", import.meta.url));
+  const file = locateInPackage("catalog/planting.toml");
   return parseTomlAs(listSchema, readText(file), file).release;
 }
