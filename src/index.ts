@@ -158,5 +158,8 @@ export {
   reduce,
 } from "./reduce/index.ts";
 
+// Planting: make cases that no model has seen.
+export { type PlantedCrate, type Planting, type PlantOptions, plant } from "./plant/index.ts";
+
 // Errors: a call rejects with one of these classes when its user can act on the cause.
 export { FailureError, InputError, MissingToolError, MizanError } from "./platform/index.ts";

@@ -16,7 +16,7 @@ import { buildSample } from "./build.ts";
 import {
   type AuditCheck,
   type AuditedSample,
-  type Fault,
+  type DatasetFault,
   type SampleFact,
   toAuditedSample,
 } from "./check.ts";
@@ -37,7 +37,7 @@ export interface AuditOptions extends BuildOptions {
 }
 
 /** A fault of a dataset, with the check that found it and the samples that it concerns. */
-export interface AuditFinding extends Fault {
+export interface AuditFinding extends DatasetFault {
   readonly check: string;
 }
 

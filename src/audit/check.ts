@@ -49,7 +49,7 @@ export interface SampleFact<Fact> {
   readonly fact: Fact;
 }
 
-export interface Fault {
+export interface DatasetFault {
   readonly samples: readonly string[];
   readonly message: string;
 }
@@ -60,13 +60,13 @@ export interface AuditCheck<Fact = unknown> {
   /** Set if it calls `build`, which is slow and needs a toolchain and a sandbox. */
   readonly compiles?: boolean;
   read(subject: AuditedSample): Fact | Promise<Fact>;
-  judge(readings: readonly SampleFact<Fact>[]): Fault[];
+  judge(readings: readonly SampleFact<Fact>[]): DatasetFault[];
   /** Why finding nothing would say little about these samples, if that is so. */
   caveat?(readings: readonly SampleFact<Fact>[]): string | undefined;
 }
 
 /** The `judge` of a check that reads each sample's faults from it alone. */
-export function eachMessage(readings: readonly SampleFact<readonly string[]>[]): Fault[] {
+export function eachMessage(readings: readonly SampleFact<readonly string[]>[]): DatasetFault[] {
   return readings.flatMap(({ sample, fact }) => fact.map((message) => ({ samples: [sample.id], message })));
 }
 

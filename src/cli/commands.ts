@@ -31,6 +31,10 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     summary: "Cut a crate down to what some of its lines need",
     load: () => import("./commands/reduce.ts"),
   },
+  plant: {
+    summary: "Plant faults in sound crates, as a dataset that no model has seen",
+    load: () => import("./commands/plant.ts"),
+  },
   checkout: {
     summary: "Write samples and their labels to a folder",
     load: () => import("./commands/checkout.ts"),

@@ -22,6 +22,7 @@ export {
   anchorLabels,
   type EditedFiles,
   editFiles,
+  editSample,
   followLabels,
   LabelledText,
   labelledTexts,

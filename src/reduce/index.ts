@@ -9,6 +9,7 @@
 export { DEAD_CODE_FLAGS, findCallers, isReportedDead } from "./dead-code.ts";
 export { decoyOrder, pickDecoys } from "./decoys.ts";
 export { CrateItems } from "./graph/outline.ts";
+export { REDUCTION, type ReducedTwins, type Reducible, reduceLevels } from "./levels.ts";
 export {
   checkedLock,
   collectDemands,
@@ -17,7 +18,7 @@ export {
   withFewestDependencies,
   withPackages,
 } from "./output/finish.ts";
-export { prunedManifest, resolveFeatures } from "./output/manifest.ts";
+export { allowingDeadCode, prunedManifest, resolveFeatures, selfContained } from "./output/manifest.ts";
 export { DEFAULT_BUDGET, type ReduceOptions, type Reduction, reduce } from "./reduce.ts";
 export { Reducer } from "./reducer.ts";
 export { findLineItems, findRoots, type KeptLine, REDUCED_LEVELS, type ReducedLevel } from "./roots.ts";

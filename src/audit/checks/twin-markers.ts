@@ -1,4 +1,4 @@
-import { type AuditCheck, type Fault, listSampleIds, pairTwins, type TwinPair } from "../check.ts";
+import { type AuditCheck, type DatasetFault, listSampleIds, pairTwins, type TwinPair } from "../check.ts";
 import {
   commentFeatures,
   differences,
@@ -28,7 +28,7 @@ function renaming([vulnerable, patched]: TwinPair<Surface>): string | undefined 
   return `"${was}" for the vulnerable twin and "${is}" for the patched one`;
 }
 
-function nameMarker(pairs: readonly TwinPair<Surface>[]): Fault[] {
+function nameMarker(pairs: readonly TwinPair<Surface>[]): DatasetFault[] {
   const [first] = pairs;
   const renamings = pairs.map(renaming);
   if (!first || pairs.length < MIN_NAME_PAIRS || !renamings[0] || new Set(renamings).size > 1) return [];
@@ -39,7 +39,7 @@ function nameMarker(pairs: readonly TwinPair<Surface>[]): Fault[] {
 function otherMarker(
   pairs: readonly TwinPair<Surface>[],
   featuresOf: (surface: Surface) => string[],
-): Fault[] {
+): DatasetFault[] {
   if (new Set(pairs.map(([{ crate }]) => crate)).size < MIN_CRATES) return [];
   const [first = [], ...others] = pairs.map(([vulnerable, patched]) =>
     differences(featuresOf(vulnerable.fact), featuresOf(patched.fact)),

@@ -1,14 +1,18 @@
-import { z } from "zod";
 import { SIDES } from "../../dataset/index.ts";
 import { digestOfJson, getFileText } from "../../platform/index.ts";
 import {
+  allowingDeadCode,
   CrateItems,
   checkedLock,
   collectDemands,
   cutSources,
   prunedManifest,
+  REDUCTION,
   type Reduced,
+  type ReducedTwins,
   Reducer,
+  type Reducible,
+  reduceLevels,
   type TestCrate,
   withFewestDependencies,
   withPackages,
@@ -19,7 +23,6 @@ import {
   codeTokens,
   type Edit,
   loadParser,
-  type Manifest,
   originalSpan,
   type WorkspaceOptions,
 } from "../../rust/index.ts";
@@ -29,7 +32,6 @@ import { type Lock, type LockedSample, listAllSamples, type Samples } from "../r
 import { digestOfRecipe, listCaseIds, type Recipe } from "../recipe/schema.ts";
 import { toEdit } from "../replay.ts";
 import { type TwinPlan, toChanges, withSharedComments } from "../twins/plan.ts";
-import { REDUCTION, type ReducedTwins, type Reducible, reduceLevels } from "./levels.ts";
 import { addSample, buildCrate, type CargoLock, lockSample } from "./locked-sample.ts";
 
 /** A release at crate level, whether or not that sample is left out. */
@@ -68,12 +70,6 @@ export function digestOfReduction(recipe: Recipe, lock: Lock, witnesses: readonl
     programs,
     ...recipe.build.no_decoys,
   ]);
-}
-
-/** A warning about unused code would point at what the sample was cut for. */
-function allowingDeadCode(manifest: Manifest): Manifest {
-  const { rust } = z.object({ rust: z.record(z.string(), z.unknown()) }).parse(manifest.lints);
-  return { ...manifest, lints: { rust: { dead_code: "allow", ...rust } } };
 }
 
 /** The plan that also makes a reduction's edits, which refer to the crate-level text. */
@@ -170,7 +166,7 @@ export async function reduceRecipe(
   try {
     const [vulnerable, patched] = wholes as [CrateLevelSample, CrateLevelSample?];
     const cuts = await reduceLevels(
-      vulnerable.sample,
+      { ...vulnerable.sample.labels, cases: vulnerable.sample.cases },
       await open(vulnerable),
       patched && (await open(patched)),
       recipe.build.no_decoys,

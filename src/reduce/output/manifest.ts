@@ -139,3 +139,9 @@ export function prunedManifest(
   if (lints) manifest.lints = lints;
   return manifest;
 }
+
+/** A warning about unused code would point at what the sample was cut for. */
+export function allowingDeadCode(manifest: Manifest): Manifest {
+  const { rust } = z.object({ rust: z.record(z.string(), z.unknown()) }).parse(manifest.lints);
+  return { ...manifest, lints: { rust: { dead_code: "allow", ...rust } } };
+}

@@ -9,7 +9,7 @@
 // self-test.ts                           whether the checkers work on this machine
 
 export { followWitness, judgeAgainstFix } from "./against-fix.ts";
-export { judgeWitness } from "./judge.ts";
+export { findReport, judgeWitness } from "./judge.ts";
 export { tryWitnessMounts } from "./kit.ts";
 export { MAX_WITNESS_BYTES, TRY_COMMAND, WITNESS_FILE, WITNESS_RULES } from "./rules.ts";
 export { identifyJudge, requireJudge } from "./self-test.ts";

@@ -163,3 +163,18 @@ export async function judgeWitness(
     await sandbox.close();
   }
 }
+
+/** Whether `checker` reports on one crate. It is the judge's first step, and no verdict. */
+export async function findReport(
+  source: string,
+  crate: Crate,
+  checker: Checker,
+  options: WitnessJudgeOptions,
+): Promise<boolean> {
+  const library = await buildLibrary(crate, "The sample", checker, options);
+  const program = await compileWitness({ source }, library, checker, options);
+  if (!Buffer.isBuffer(program)) return false;
+  const sandbox = await openBareSandbox(options);
+  const run = () => runProgram(sandbox, program, checker, options.signal);
+  return (await runUntilReport(run, LIMITS.TRIES).finally(() => sandbox.close())).outcome === "report";
+}

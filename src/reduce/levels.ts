@@ -1,32 +1,25 @@
 /**
- * Chooses what the file and function levels of a recipe keep, and reduces both releases to that.
+ * Chooses what the file and function levels of some cases keep, and reduces both twins to that.
  *
  * Say vuln-1 is in `push`, and vuln-2 is in `grow`, which `push` calls. The reduction for vuln-2 keeps `grow`,
  * what its witness needs, and a few decoys. That for vuln-1 cannot do without `grow`, so it keeps all of vuln-2
  * too, and is a sample of both. A reduction that keeps the whole crate, or what another keeps, is no new sample.
  */
-import { memoize, unknownName } from "../../platform/index.ts";
-import {
-  counterparts,
-  decoyOrder,
-  findCallers,
-  findLineItems,
-  findRoots,
-  isChanged,
-  pickDecoys,
-  type Reduced,
-  type ReducedLevel,
-  type Reducer,
-  reduceTogether,
-  type TestCrate,
-} from "../../reduce/index.ts";
-import { type ItemNode, isItem } from "../../rust/index.ts";
-import type { LockedSample } from "../recipe/lock-schema.ts";
+import type { Sample } from "../dataset/index.ts";
+import { memoize, unknownName } from "../platform/index.ts";
+import { type ItemNode, isItem } from "../rust/index.ts";
+import { findCallers } from "./dead-code.ts";
+import { decoyOrder, pickDecoys } from "./decoys.ts";
+import type { Reduced } from "./output/finish.ts";
+import type { Reducer } from "./reducer.ts";
+import { findLineItems, findRoots, type ReducedLevel } from "./roots.ts";
+import type { TestCrate } from "./trials/test-crates.ts";
+import { counterparts, isChanged, reduceTogether } from "./twins.ts";
 
 /** Changing one of these, or how reduction works, calls for a new `version`: every recipe is then reduced again. */
 export const REDUCTION = { version: 1, decoys: 3, seed: 0, budget: 6 } as const;
 
-/** One of a recipe's releases, ready to be reduced. */
+/** One twin at crate level, ready to be reduced. */
 export interface Reducible {
   readonly reducer: Reducer;
   /** The programs of each case's witness. */
@@ -46,6 +39,8 @@ export interface ReducedTwins {
   readonly unfixed: readonly string[];
 }
 
+type CaseLabels = Pick<Sample, "cases" | "lines" | "functions">;
+
 /** What one case keeps at each level. */
 interface CaseRoots extends Record<ReducedLevel, ItemNode[]> {
   readonly id: string;
@@ -53,7 +48,7 @@ interface CaseRoots extends Record<ReducedLevel, ItemNode[]> {
   readonly labelled: readonly ItemNode[];
 }
 
-/** What all the reductions of one recipe share. */
+/** What all the reductions of two twins share. */
 interface Releases {
   readonly vulnerable: Reducible;
   readonly patched: Reducible | undefined;
@@ -64,7 +59,7 @@ interface Releases {
   reduce(level: ReducedLevel, cases: readonly CaseRoots[]): Promise<Reduced[]>;
 }
 
-async function findCaseRoots(reducer: Reducer, { labels }: LockedSample, id: string): Promise<CaseRoots> {
+async function findCaseRoots(reducer: Reducer, labels: CaseLabels, id: string): Promise<CaseRoots> {
   const lines = [...labels.lines, ...labels.functions]
     .filter(({ cases }) => cases?.includes(id))
     .flatMap(({ file, spans = [] }) => spans.map(([line]) => ({ file, line })));
@@ -141,9 +136,9 @@ function isUnfixed({ vulnerable, patched, pairs }: Releases, { id, function: roo
   return ![...vulnerable.reducer.graph.closure(roots), ...there].some((node) => isChanged(node, pairs));
 }
 
-/** Cuts the twins of one recipe. `whole` is the vulnerable one at crate level. */
+/** Cuts twins to both levels. `whole` is the vulnerable one at crate level. */
 export async function reduceLevels(
-  whole: LockedSample,
+  whole: CaseLabels,
   vulnerable: Reducible,
   patched: Reducible | undefined,
   noDecoys: readonly string[],
