@@ -11,8 +11,8 @@ import {
   type Sample,
   SPLIT_VERSIONS,
 } from "../../dataset/index.ts";
-import { formatJson, InputError } from "../../platform/index.ts";
-import { DoesNotCompile, rustfmtVersion } from "../../rust/index.ts";
+import { formatJson, InputError, memoize } from "../../platform/index.ts";
+import { DoesNotCompile, digestOfCrate, rustfmtVersion } from "../../rust/index.ts";
 import { chooseConcurrency } from "../../sandbox/index.ts";
 import { cueCoverage } from "../cues/cue-coverage.ts";
 import { cuedFiles } from "../cues/cued-files.ts";
@@ -25,6 +25,8 @@ import {
   summariseSteps,
 } from "../log.ts";
 import { measureOverlap } from "../overlap.ts";
+import { cachedMutation } from "./cache.ts";
+import { replaySteps } from "./moves.ts";
 import { type Mutant, type MutantOptions, mutateSample } from "./mutant.ts";
 
 export interface SplitOptions extends MutantOptions {
@@ -62,6 +64,28 @@ export function toLogEntry(
   return { id, path, outcomes: summariseSteps(steps), overlap: measureOverlap(original.files, crate.files) };
 }
 
+/** Cached whole: to conceal a sample, follow its labels and measure it again would be most of the cost of a hit. */
+async function mutateAndLog(stored: LoadedSample, options: MutantOptions) {
+  const subject = ["sample", stored.sample, digestOfCrate(stored.crate)];
+  const { entry, kept } = await cachedMutation(subject, options, async () => {
+    const mutant = await mutateSample(stored, options);
+    const cues = options.mutations.some(({ insertsCues }) => insertsCues)
+      ? cueCoverage(cuedFiles(mutant, options.mutations))
+      : undefined;
+    // `edited` holds each file once for each mutation, and few callers read it.
+    const { edited: _, ...kept } = mutant;
+    return { entry: { ...toLogEntry(stored.sample, mutant), cues }, kept };
+  });
+  const replay = memoize(() => replaySteps(kept.original.files, kept.steps));
+  const mutant = {
+    ...kept,
+    get edited() {
+      return replay().edited;
+    },
+  };
+  return { entry, mutant };
+}
+
 /**
  * Hands each mutant to `store`. A sample that does not compile is left out and logged: unmutated,
  * it would pass for a mutant.
@@ -77,17 +101,10 @@ export async function mutateDataset(
   const mutateOne = async (sample: Sample) => {
     try {
       signal.throwIfAborted();
-      const mutant = await mutateSample(
-        { sample, crate: await dataset.load(sample) },
-        { ...options, signal },
-      );
-      const cues = options.mutations.some(({ insertsCues }) => insertsCues)
-        ? cueCoverage(cuedFiles(mutant, options.mutations))
-        : undefined;
-      return { entry: { ...toLogEntry(sample, mutant), cues }, mutant };
+      return await mutateAndLog({ sample, crate: await dataset.load(sample) }, { ...options, signal });
     } catch (error) {
       if (!(error instanceof DoesNotCompile)) throw error;
-      return { entry: { id: sample.id, path: sample.path, error: error.message } };
+      return { entry: { id: sample.id, path: sample.path, error: error.message }, mutant: undefined };
     }
   };
   const entries: LogEntry[] = [];

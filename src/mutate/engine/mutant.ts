@@ -10,7 +10,6 @@ import {
 import {
   Compiler,
   type Crate,
-  compilerKey,
   digestOfCrate,
   hasDependencyCycle,
   type Span,
@@ -18,13 +17,12 @@ import {
 } from "../../rust/index.ts";
 import type { Backend, SandboxLimits } from "../../sandbox/index.ts";
 import type { Mutation } from "../mutation.ts";
-import { MUTATIONS } from "../mutations/all.ts";
 import { MUTATION_POLICIES } from "../policy.ts";
 import { listOldNames } from "../renames/old-names.ts";
+import { cachedMutation } from "./cache.ts";
 import { type MutationStep, mutateFiles } from "./engine.ts";
 import { type Replayed, replaySteps } from "./moves.ts";
 import type { Places } from "./stage.ts";
-import { cachedSteps } from "./step-cache.ts";
 
 export interface MutantOptions {
   readonly mutations: readonly Mutation[];
@@ -63,20 +61,9 @@ async function makeMutant(
       compiler,
     ).finally(() => compiler.close());
   };
-  // Nothing tells when a plugin, or something that it imports, has changed.
-  const isCacheable = mutations.every((mutation) => MUTATIONS.includes(mutation));
-  const key = [
-    digestOfCrate(crate),
-    mutations.map((mutation) => mutation.name),
-    seed,
-    protocol,
-    places && [...places],
-    isBare,
-    compilerKey(toolchain),
-    process.platform,
-    process.arch,
-  ];
-  const steps = mutations.length === 0 ? [] : await (isCacheable ? cachedSteps(key, make) : make());
+  // Crates that look the same share their edits, whatever their labels are.
+  const subject = ["steps", digestOfCrate(crate), places && [...places], isBare];
+  const steps = mutations.length === 0 ? [] : await cachedMutation(subject, options, make);
   const { files, ...changes } = replaySteps(crate.files, steps);
   return { crate: { ...crate, files }, original: crate, steps, ...changes };
 }
