@@ -1,8 +1,11 @@
+import { z } from "zod";
 import { createAgent, DEFAULT_AGENT_LIMITS } from "../../agents/index.ts";
 import { type Dataset, loadEach, type Protocol } from "../../dataset/index.ts";
+import { cachedJson, memoize } from "../../platform/index.ts";
 import type { Crate } from "../../rust/index.ts";
 import { type AnyGrade, type AnyScore, type AnyTask, findTask } from "../../tasks/index.ts";
 import { tryOnce } from "../execute/attempt.ts";
+import type { AttemptRow } from "./rows.ts";
 import { judgeAlone } from "./submissions.ts";
 
 /** The text that one of the task's baselines hands in. */
@@ -24,6 +27,14 @@ export async function baselineAnswer(
   });
   if (result.outcome === "harness-fault") throw new Error(`${name} failed: ${result.detail}`);
   return result.answer;
+}
+
+const judgementsSchema = z.array(z.custom<AttemptRow["judged"]>());
+
+/** How each baseline did on the sample that `key` describes. A run can be read where the cache cannot be written. */
+export function cachedBaselines(key: unknown, judge: () => Promise<AttemptRow["judged"][]>) {
+  const judgeOnce = memoize(judge);
+  return cachedJson("baselines", key, judgementsSchema, judgeOnce).catch(() => judgeOnce());
 }
 
 /** On a dataset that no run has shown. */

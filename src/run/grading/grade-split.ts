@@ -4,6 +4,7 @@
 
 import {
   type Filters,
+  listSampleCases,
   listSampleFacts,
   type Protocol,
   type SampleFacts,
@@ -11,13 +12,13 @@ import {
 } from "../../dataset/index.ts";
 import { addSpending, NO_SPENDING, type Spending } from "../../models/index.ts";
 import { groupBy, InputError, type Memo, NO_MEMO } from "../../platform/index.ts";
-import type { Crate } from "../../rust/index.ts";
+import { type Crate, digestOfCrate } from "../../rust/index.ts";
 import type { Judged } from "../../tasks/index.ts";
 import { toSubmission } from "../execute/attempt.ts";
 import type { Entrant } from "../plan/settings.ts";
 import { GradeStore } from "../store/grades.ts";
 import { countEpochs, type RunStore } from "../store/store.ts";
-import { baselineAnswer } from "./baselines.ts";
+import { baselineAnswer, cachedBaselines } from "./baselines.ts";
 import type { AttemptRow, MissingAttempt, PlannedAttempt } from "./rows.ts";
 
 /** One entrant on one split. Each planned attempt is a row or a gap. It holds no answer, since those can be large. */
@@ -123,14 +124,23 @@ export async function gradeSplit(
         }
       }
     }
-    for (const { agent, rows } of computed) {
-      const judged = await memo([shown, agent, settings.protocol], async () =>
-        judgeUnderEach({
-          text: await baselineAnswer(task, agent, await dataset.load(), settings.protocol),
-        }),
-      );
-      rows.push({ ...toPlanned(facts, 1, NO_SPENDING), outcome: "answered", durationMs: 0, judged });
-    }
+    if (baselines.length === 0) continue;
+    const judgements = await memo([shown, baselines, settings.protocol], async () => {
+      const crate = await dataset.load();
+      const asked = [task.name, baselines, settings.protocol, protocols];
+      const key = [asked, sample, listSampleCases(stored, sample), digestOfCrate(crate)];
+      return cachedBaselines(key, async () => {
+        const all = [];
+        for (const agent of baselines)
+          all.push(
+            await judgeUnderEach({ text: await baselineAnswer(task, agent, crate, settings.protocol) }),
+          );
+        return all;
+      });
+    });
+    const planned = toPlanned(facts, 1, NO_SPENDING);
+    for (const [at, judged] of judgements.entries())
+      computed[at]?.rows.push({ ...planned, outcome: "answered", durationMs: 0, judged });
   }
   return [...made.map(({ graded }) => graded), ...computed];
 }
