@@ -57,12 +57,14 @@ export function readFiles(root: string, skip: (file: string) => boolean = () => 
       const file = path.posix.join(folder, name);
       if (skip(file)) continue;
       const location = path.join(root, file);
-      if (lstatSync(location).isDirectory()) {
+      const own = lstatSync(location);
+      if (own.isDirectory()) {
         visit(file);
         continue;
       }
-      const stats = statSync(location, { throwIfNoEntry: false });
-      if (!stats?.isFile() || !isInside(realRoot, realpathSync(location))) {
+      const isLink = own.isSymbolicLink();
+      const stats = isLink ? statSync(location, { throwIfNoEntry: false }) : own;
+      if (!stats?.isFile() || (isLink && !isInside(realRoot, realpathSync(location)))) {
         throw new InputError(
           `${location} is not a regular file inside ${root}. Replace it with a copy, or remove it.`,
         );

@@ -56,9 +56,13 @@ function asCrate(name: string): RegExp {
 
 const toSpan = ({ index, 0: found }: RegExpExecArray) => ({ start: index, end: index + found.length });
 
+/** `matchAll` copies its pattern, which costs more than to search most texts. */
+const findAll = (text: string, pattern: RegExp) =>
+  text.search(pattern) < 0 ? [] : [...text.matchAll(pattern)];
+
 function findIds(text: string): Mention[] {
   return IDS.flatMap(([kind, pattern]) =>
-    [...text.matchAll(pattern)].map((match) => {
+    findAll(text, pattern).map((match) => {
       const name = match[0].toUpperCase().replace(new RegExp(DASH, "g"), "-");
       return { kind, name, ...toSpan(match) };
     }),
@@ -66,7 +70,7 @@ function findIds(text: string): Mention[] {
 }
 
 function findCrates(text: string, own: readonly string[]): Mention[] {
-  const quoted = [...text.matchAll(QUOTED_CRATE)].flatMap(({ groups = {} }) => Object.values(groups));
+  const quoted = findAll(text, QUOTED_CRATE).flatMap(({ groups = {} }) => Object.values(groups));
   const names = new Set([...own, ...quoted].filter(Boolean).map(plainName));
   const lowered = plainName(text);
   return [...names]
@@ -82,7 +86,7 @@ function findCrates(text: string, own: readonly string[]): Mention[] {
 }
 
 function findVersions(text: string): Mention[] {
-  return [...text.matchAll(STATED_VERSION)]
+  return findAll(text, STATED_VERSION)
     .filter(({ index }) => !OTHER_PRODUCT.test(text.slice(Math.max(0, index - 60), index)))
     .map((match) => ({ kind: "version", name: match.groups?.version ?? "", ...toSpan(match) }));
 }

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { codeTokens, groupEnds, type Token } from "../text/tokens.ts";
 
 /** The tokens on one line, spaced as the source spaces them. */
@@ -32,11 +33,7 @@ export function findInHeader(
   return tokens.length;
 }
 
-/**
- * What stays of a header when the ways of writing it are set aside: attributes, visibility,
- * spacing, trailing commas, the `where` clause and the body.
- */
-export function signatureKey(signature: string): string {
+function computeKey(signature: string): string {
   const tokens = codeTokens(signature);
   const endOf = groupEnds(tokens);
   let from = 0;
@@ -47,4 +44,19 @@ export function signatureKey(signature: string): string {
     .filter(({ text }, index, header) => text !== "," || !")>".includes(header[index + 1]?.text ?? ")"))
     .map(({ text }) => text)
     .join(" ");
+}
+
+/** Scoring meets each header again with every answer, twin and split. */
+const recentKeys = new LRUCache<string, string>({
+  maxSize: 2 ** 20,
+  sizeCalculation: (_, signature) => signature.length + 1,
+  memoMethod: computeKey,
+});
+
+/**
+ * What stays of a header when the ways of writing it are set aside: attributes, visibility,
+ * spacing, trailing commas, the `where` clause and the body.
+ */
+export function signatureKey(signature: string): string {
+  return recentKeys.memo(signature);
 }

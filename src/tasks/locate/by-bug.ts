@@ -63,21 +63,21 @@ function matchFindings(findings: readonly Finding[], bugs: readonly KeyedBug[]):
   const findOwner = (key: string) => owners.get(key)?.[0]?.bug;
   const [used, wrong] = [new Set<string>(), new Set<string>()];
   const hits: { keys: readonly string[]; isCounted: boolean }[] = [];
-  const marks = findings.map(({ target, keys, identity, isNeutral }): Mark => {
+  const marks = findings.map(({ target: { file, value }, keys, identity, isNeutral }): Mark => {
     const [first, ...others] = keys.filter((key) => findOwner(key)?.required);
     if (first !== undefined) {
       // A finding uses up one key, so a line that a mutation spread over ten counts once, and so do ten that it joined.
       const unused = [first, ...others].find((key) => !used.has(key));
       used.add(unused ?? first);
       hits.push({ keys, isCounted: unused !== undefined });
-      return { ...target, bug: findOwner(first)?.id, reason: unused === undefined ? "repeat" : "accepted" };
+      return { file, value, bug: findOwner(first)?.id, reason: unused === undefined ? "repeat" : "accepted" };
     }
-    if (isNeutral) return { ...target, reason: "neutral" };
+    if (isNeutral) return { file, value, reason: "neutral" };
     const further = keys.map(findOwner).find(Boolean);
-    if (further) return { ...target, bug: further.id, reason: "further-fault" };
+    if (further) return { file, value, bug: further.id, reason: "further-fault" };
     const isRepeat = wrong.has(identity);
     wrong.add(identity);
-    return { ...target, reason: isRepeat ? "repeat" : "unaccepted" };
+    return { file, value, reason: isRepeat ? "repeat" : "unaccepted" };
   });
   const overlap = (a: readonly string[], b: readonly string[]) => a.some((key) => b.includes(key));
   const sought = required

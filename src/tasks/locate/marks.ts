@@ -61,7 +61,7 @@ export const toKey = ({ file, value }: MarkTarget) => `${file}\n${value}`;
 /** Each once. */
 export function listTargets(table: Readonly<Record<string, readonly (string | number)[]>>): MarkTarget[] {
   return Object.entries(table).flatMap(([file, values]) =>
-    Array.from(new Set(values), (value) => ({ file, value })),
+    [...new Set(values)].map((value) => ({ file, value })),
   );
 }
 
