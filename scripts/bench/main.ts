@@ -10,6 +10,7 @@ const PARTS: Record<string, () => Promise<{ bench(): AsyncIterable<Figure> }>> =
   grade: () => import("./grade.ts"),
   judge: () => import("./judge.ts"),
   report: () => import("./report.ts"),
+  "large-report": async () => ({ bench: (await import("./report.ts")).benchLarge }),
   scale: () => import("./scale.ts"),
   queue: () => import("./queue.ts"),
 };
@@ -17,10 +18,12 @@ const PARTS: Record<string, () => Promise<{ bench(): AsyncIterable<Figure> }>> =
 const named = process.argv.slice(2).map((name) => choose("part", name, Object.keys(PARTS)));
 for (const [part, load] of Object.entries(PARTS)) {
   if (named.length > 0 && !named.includes(part)) continue;
-  for await (const { name, value, detail, atMost } of (await load()).bench()) {
-    const isMissed = atMost !== undefined && !(value <= atMost);
+  for await (const { name, value, detail, atMost, atLeast } of (await load()).bench()) {
+    const bound = atMost ?? atLeast;
+    const isMissed =
+      bound !== undefined && !((atLeast ?? -Infinity) <= value && value <= (atMost ?? Infinity));
     const target =
-      atMost === undefined ? "" : `, target ${Number(atMost.toPrecision(3))} ${isMissed ? "MISSED" : "met"}`;
+      bound === undefined ? "" : `, target ${Number(bound.toPrecision(3))} ${isMissed ? "MISSED" : "met"}`;
     console.log(`${name}: ${value.toPrecision(3)}${target} (${detail})`);
     if (isMissed) process.exitCode = 1;
   }

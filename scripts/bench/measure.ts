@@ -52,4 +52,5 @@ export interface Figure {
   /** What was measured, for a reader who wants more than the ratio. */
   readonly detail: string;
   readonly atMost?: number;
+  readonly atLeast?: number;
 }

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { withScratchFolder } from "../../src/platform/fs/files.ts";
 import { findToolchain, locateProgram } from "../../src/rust/build/toolchain.ts";
+import { chooseConcurrency } from "../../src/sandbox/index.ts";
 import { checkout } from "../../src/sources/checkout.ts";
 import { type Figure, MIZAN, measure } from "./measure.ts";
 
@@ -39,12 +40,14 @@ async function* againstCargo(folder: string): AsyncIterable<Figure> {
   yield {
     name: "cores kept busy by that split",
     value: cold.cpuSeconds / cold.seconds,
-    detail: `${cold.seconds.toFixed(1)} s`,
+    detail: [`${cold.seconds.toFixed(1)} s`, chooseConcurrency({ wanted: 2 }).note ?? []].flat().join(". "),
+    atLeast: 1.8,
   };
   yield {
     name: "benign split from the cache / from cold",
     value: warm.cpuSeconds / cold.cpuSeconds,
     detail: cpu(warm.cpuSeconds),
+    atMost: 0.05,
   };
   yield {
     name: "fresh split from cold / benign split from cold",

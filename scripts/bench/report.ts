@@ -3,6 +3,7 @@ import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { withScratchFolder } from "../../src/platform/fs/files.ts";
+import { memoize } from "../../src/platform/memoize.ts";
 import { launchBrowser } from "../browser.ts";
 import { makeStudy } from "./made-study.ts";
 import { type Figure, measure, WATCHED_MIZAN } from "./measure.ts";
@@ -25,40 +26,75 @@ async function firstPage(index: string): Promise<string[]> {
   }
 }
 
-function build(models: number) {
+interface Written {
+  readonly index: string;
+  readonly cpuSeconds: number;
+  readonly detail: string;
+}
+
+/** Makes a study, and gives `use` a way to write its site. The first write finds an empty cache. */
+function withStudy<T>(models: number, use: (write: (name: string) => Promise<Written>) => Promise<T>) {
   return withScratchFolder(async (folder) => {
     const run = path.join(folder, "run");
     const bytes = await makeStudy(run, models, SAMPLES);
-    const cost = await measure([...WATCHED_MIZAN, "report", run, "-o", path.join(folder, "site"), "--json"]);
-    const { index, attempts } = JSON.parse(cost.stdout);
-    const files = await firstPage(index);
-    return {
-      ...cost,
-      attempts,
-      detail: `${attempts} attempts, ${Math.round(bytes / 1e6)} MB of trajectories, ${cost.cpuSeconds.toFixed(1)} s of CPU, ${cost.seconds.toFixed(1)} s in all, ${Math.round(cost.peakMb)} MiB`,
-      kilobytes: files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0) / 1000,
-      files: files.map((file) => path.basename(file)),
-    };
+    return use(async (name) => {
+      const { stdout, cpuSeconds, seconds, peakMb } = await measure(
+        [...WATCHED_MIZAN, "report", run, "-o", path.join(folder, name), "--json"],
+        { env: { MIZAN_CACHE: path.join(folder, "cache") } },
+      );
+      const { index, attempts } = JSON.parse(stdout);
+      const detail = `${attempts} attempts, ${Math.round(bytes / 1e6)} MB of trajectories, ${cpuSeconds.toFixed(1)} s of CPU, ${seconds.toFixed(1)} s in all, ${Math.round(peakMb)} MiB`;
+      return { index, cpuSeconds, detail };
+    });
   });
 }
 
+async function weighFirstPage({ index }: Written) {
+  const files = await firstPage(index);
+  return {
+    kilobytes: files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0) / 1000,
+    files: files.map((file) => path.basename(file)),
+  };
+}
+
+/** Both parts need it. */
+const measurePaperSize = memoize(() =>
+  withStudy(MODELS, async (write) => {
+    const [first, again] = [await write("first"), await write("again")];
+    return { first, again, page: await weighFirstPage(first) };
+  }),
+);
+
 export async function* bench(): AsyncIterable<Figure> {
-  const one = await build(MODELS);
+  const { first, again, page } = await measurePaperSize();
   yield {
     name: "CPU seconds to write a study's site",
-    value: one.cpuSeconds,
-    detail: one.detail,
-    atMost: 30,
+    value: first.cpuSeconds,
+    detail: first.detail,
+    atMost: 14,
+  };
+  yield {
+    name: "the same with its baselines in the cache",
+    value: again.cpuSeconds,
+    detail: again.detail,
+    atMost: 14,
   };
   yield {
     name: "kB of its first page, gzipped",
-    value: one.kilobytes,
-    detail: one.files.join(", "),
+    value: page.kilobytes,
+    detail: page.files.join(", "),
     atMost: 500,
   };
-  const ten = await build(10 * MODELS);
+}
+
+export async function* benchLarge(): AsyncIterable<Figure> {
+  const one = (await measurePaperSize()).first;
+  const ten = await withStudy(10 * MODELS, async (write) => {
+    const site = await write("site");
+    return { ...site, ...(await weighFirstPage(site)) };
+  });
   yield {
-    name: "CPU at ten times the attempts / that",
+    name: "CPU of a site of ten times the paper's attempts / of the paper's",
     value: ten.cpuSeconds / one.cpuSeconds,
     detail: ten.detail,
     atMost: 10,
