@@ -2,7 +2,7 @@
 import { anchorLabels } from "../../src/dataset/labels/labels.ts";
 import { createPlantedCase, describePlanting, namePlantedSample } from "../../src/dataset/planted.ts";
 import type { Case, Dataset, Sample } from "../../src/dataset/sample.ts";
-import { writeFolder } from "../../src/dataset/storage/folder.ts";
+import { loadEach, writeFolder } from "../../src/dataset/storage/folder.ts";
 import { sha256 } from "../../src/platform/digest.ts";
 import type { Crate } from "../../src/rust/package/crate.ts";
 
@@ -28,7 +28,7 @@ function makeCrate(check: string, salt: string): Crate {
 }
 
 /** `count` cases over at most `crates` crates, each with twins at crate level. */
-export function makePlanted(folder: string, count: number, { seed = 1, crates = 60 } = {}): Promise<Dataset> {
+export function makePlanted(count: number, { seed = 1, crates = 60 } = {}): Dataset {
   const salt = sha256(String(seed)).slice(0, 6);
   const findFault = (at: number) => FAULTS[at % FAULTS.length] ?? FAULTS[0];
   const makeTwins = (at: number) =>
@@ -57,27 +57,21 @@ export function makePlanted(folder: string, count: number, { seed = 1, crates = 
       { ...namePlantedSample(one, "crate", false), cwes: [], lines: [], functions: [] },
     ];
   };
-  const samples = cases.flatMap(listSamples);
-  function* load() {
-    for (const sample of samples) yield { sample, crate: loadTwins(sample)[sample.vulnerable ? 0 : 1] };
-  }
-  return writeFolder(
-    folder,
-    {
-      information: describePlanting(seed),
-      cases: new Map(cases.map((one) => [one.id, one])),
-      samples,
-      fixes: {
-        has: ({ vulnerable }) => vulnerable,
-        load: async (sample) => ({
-          crates: [loadTwins(sample)[1]],
-          oldNames: new Map(),
-          witnesses: new Map(
-            sample.cases.map((id) => [id, "fn main() {\n    sample::get(&vec![1], 1);\n}\n"]),
-          ),
-        }),
-      },
+  return {
+    information: describePlanting(seed),
+    cases: new Map(cases.map((one) => [one.id, one])),
+    samples: cases.flatMap(listSamples),
+    load: async (sample) => loadTwins(sample)[sample.vulnerable ? 0 : 1],
+    fixes: {
+      has: ({ vulnerable }) => vulnerable,
+      load: async (sample) => ({
+        crates: [loadTwins(sample)[1]],
+        oldNames: new Map(),
+        witnesses: new Map(sample.cases.map((id) => [id, "fn main() {\n    sample::get(&vec![1], 1);\n}\n"])),
+      }),
     },
-    load(),
-  );
+  };
 }
+
+export const writeDataset = (folder: string, dataset: Dataset) =>
+  writeFolder(folder, dataset, loadEach(dataset));

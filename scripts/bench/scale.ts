@@ -15,11 +15,11 @@ import { dryRun } from "../../src/run/dry-run.ts";
 import { grade } from "../../src/run/grading/reward.ts";
 import { scoreAnswers } from "../../src/run/grading/submissions.ts";
 import { run } from "../../src/run/run.ts";
-import { makePlanted } from "./made-planted.ts";
+import { makePlanted, writeDataset } from "./made-planted.ts";
 import type { Figure } from "./measure.ts";
 
 /** MIZAN_BENCH_CASES=100000 tries the largest dataset that mizan is meant for. */
-const LARGE = Number(process.env.MIZAN_BENCH_CASES ?? 5000);
+const LARGE = Number(process.env.MIZAN_BENCH_CASES ?? 2000);
 
 function listSteps(scratch: string, count: number): Record<string, () => Promise<unknown>> {
   const [dataset = "", answers = "", folder = "", chats = ""] = [
@@ -29,7 +29,7 @@ function listSteps(scratch: string, count: number): Record<string, () => Promise
     "sft.jsonl",
   ].map((name) => path.join(scratch, name));
   return {
-    write: () => makePlanted(dataset, count),
+    write: () => writeDataset(dataset, makePlanted(count)),
     "filter and draw": async () => {
       const opened = await openDataset(dataset);
       select(opened, { partition: "train", cases: [...opened.cases.keys()], limit: count });

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { parquetReadObjects } from "hyparquet";
+import { parquetMetadata, parquetReadObjects } from "hyparquet";
 import { expect, test } from "vitest";
 import { writeRecords } from "../../src/formats/parquet/records.ts";
 import { formatLatex } from "../../src/report/print/latex.ts";
@@ -78,7 +78,7 @@ test("two entrants may not get one name, and a filter follows a new one", () => 
 });
 
 test("each attempt that was made is a row, in Parquet too", async () => {
-  const { records } = buildSection(
+  const { figures, records } = buildSection(
     "attempts",
     opened,
     {},
@@ -98,6 +98,13 @@ test("each attempt that was made is a row, in Parquet too", async () => {
   await writeRecords(file, records);
   const rows = await parquetReadObjects({ file: Uint8Array.from(readFileSync(file)).buffer });
   expect(rows).toHaveLength(records.length);
+  const { schema } = parquetMetadata(Uint8Array.from(readFileSync(file)).buffer);
+  expect(Object.fromEntries(schema.map(({ name, type }) => [name, type]))).toMatchObject({
+    reward: "DOUBLE",
+    by_bug_line_found: "DOUBLE",
+    split_version: "INT64",
+    planted: "BOOLEAN",
+  });
   expect(rows[0]).toMatchObject({
     sample: records[0].sample,
     line_tp: 1n,

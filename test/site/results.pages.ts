@@ -173,7 +173,7 @@ describe("what a site says of three models, two tasks and planted bugs", async (
   test("a phone's first screen has the answer, and no page is wider than it", async () => {
     await page.setViewportSize({ width: 360, height: 700 });
     await open(site, "#/?figures=all&sort=line_f1");
-    const [answer, ranking] = [await findBox(".lead > span"), await findBox(".board th[aria-sort]")];
+    const [answer, ranking] = [await findBox(".lead"), await findBox(".board th[aria-sort]")];
     expect(answer.y + answer.height).toBeLessThan(700);
     expect(ranking.x + ranking.width).toBeLessThan(360);
     for (const fragment of ["#/case?id=vuln-0001", "#/cases?by=kind", "#/compare"]) {
