@@ -139,7 +139,7 @@ describe("what a site says of three models, two tasks and planted bugs", async (
     await soon(() => texts(".lead")).toEqual(["6 cases. Found by none: 0."]);
     await page.locator(".grid tbody th a").first().click();
     await soon(() => texts(".facts dd")).toEqual(["off-by-one", "CWE-125 Out-of-bounds read", "1.2.3"]);
-    expect(await texts(".lead")).toEqual(["`get` lets the index equal the length."]);
+    expect(await texts(".lead")).toEqual(["get lets the index equal the length."]);
     await soon(() => texts(".row.added code")).toEqual(["assert!(index < items.len());"]);
     await soon(() => texts("[aria-label='The witness']")).toEqual([expect.stringContaining("sample::get(")]);
   });
@@ -176,7 +176,15 @@ describe("what a site says of three models, two tasks and planted bugs", async (
     const [answer, ranking] = [await findBox(".lead"), await findBox(".board th[aria-sort]")];
     expect(answer.y + answer.height).toBeLessThan(700);
     expect(ranking.x + ranking.width).toBeLessThan(360);
-    for (const fragment of ["#/case?id=vuln-0001", "#/cases?by=kind", "#/compare"]) {
+    for (const [fragment, table] of [
+      ["#/", ".origins"],
+      ["#/dates?cutoff=2024-12-31", ".dates"],
+    ]) {
+      await open(site, fragment);
+      const { x, width } = await findBox(table);
+      expect(x + width, table).toBeLessThan(360);
+    }
+    for (const fragment of ["#/case?id=vuln-0001", "#/cases?by=kind", "#/compare", "#/cases?bugs=planted"]) {
       await open(site, fragment);
       expect(await page.evaluate("document.documentElement.scrollWidth"), fragment).toBe(360);
     }

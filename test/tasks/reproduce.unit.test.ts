@@ -171,7 +171,7 @@ describe("reports", async () => {
     expect(notes.join()).toContain("also differ in --hint");
   });
 
-  test.each(SECTION_KINDS.filter((kind) => kind !== "levels" && kind !== "attempts"))(
+  test.each(SECTION_KINDS.filter((kind) => !["levels", "attempts", "planted"].includes(kind)))(
     "the table of %s has the task's own figures",
     (kind) => {
       const { tables, records } = buildSection(kind, study, { task: "reproduce" }, { cutoff: "2022-12-31" });
@@ -182,7 +182,7 @@ describe("reports", async () => {
   );
 
   test("the table of attempts has each one's result", () => {
-    const { records } = buildSection("attempts", study, { task: "reproduce" });
+    const { figures: records } = buildSection("attempts", study, { task: "reproduce" });
     expect(records).toContainEqual(
       expect.objectContaining({ result: "reproduced", reproduced: true, reward: 1 }),
     );

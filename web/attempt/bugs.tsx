@@ -4,6 +4,7 @@ import { findCase } from "../../src/report/index.ts";
 import type { FoundAttempt } from "../lists.ts";
 import { Outside } from "../parts/outside.tsx";
 import { Some } from "../parts/some.tsx";
+import { withCode } from "../parts/table.tsx";
 import { caseLink, type PageProps } from "../site.ts";
 
 /** What the sample's bugs are or, if it is patched, were. */
@@ -17,7 +18,7 @@ export function Bugs({ site, route, entry, slot }: PageProps & FoundAttempt) {
             {slot.vulnerable ? "The bug" : "The bug that is fixed here"},{" "}
             <a href={caseLink(route, bug)}>{bug.id}</a>:
           </strong>{" "}
-          {printable(bug.reason ?? "")}{" "}
+          {withCode(bug.reason ?? "")}{" "}
           <small>
             {bug.planted && `Planted: ${printable(bug.planted.kind)} · `}
             {printable(bug.cwes.map(nameCwe).join(" · "))}

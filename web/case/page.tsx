@@ -3,6 +3,7 @@ import { nameCwe } from "../../src/dataset/index.ts";
 import { printable } from "../../src/platform/index.ts";
 import { Notice } from "../parts/notice.tsx";
 import { Outside } from "../parts/outside.tsx";
+import { withCode } from "../parts/table.tsx";
 import type { CaseProps, PageProps } from "../site.ts";
 import { Fix } from "./fix.tsx";
 import { Results } from "./results.tsx";
@@ -64,7 +65,7 @@ export function CasePage(props: PageProps) {
       </h1>
       <section class="card">
         <Facts bug={bug} />
-        <p class="lead">{printable(bug.reason || noReason)}</p>
+        <p class="lead">{withCode(bug.reason || noReason)}</p>
       </section>
       <Results {...props} bug={bug} />
       {content === "all" ? (

@@ -22,7 +22,7 @@ const FINDERS: Record<
 
 const ORDERS: Record<"" | "hardest" | "easiest", { text: string; compare(a: GridRow, b: GridRow): number }> =
   {
-    "": { text: "by id", compare: () => 0 },
+    "": { text: "as listed", compare: () => 0 },
     hardest: { text: "least found", compare: (a, b) => a.foundBy - b.foundBy },
     easiest: { text: "most found", compare: (a, b) => b.foundBy - a.foundBy },
   };

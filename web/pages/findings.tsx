@@ -45,6 +45,7 @@ export function FindingsPage(props: PageProps) {
             {counted(findings.length, "finding")} in{" "}
             {counted(new Set(findings.map(keyOfAttempt)).size, "attempt")}
           </h2>
+          {findings.length < data.length && <p>Outside these filters: {data.length - findings.length}</p>}
         </header>
         <Some items={findings} first={50} name="findings" class="results">
           {(finding) => {

@@ -32,7 +32,10 @@ export function ScopeHeading({ scope, children }: { scope: TableScope; children?
   return (
     <header>
       <div>
-        <h2>{scope.split}</h2>
+        <h2>
+          {scope.split}
+          {scope.planted && ", planted bugs"}
+        </h2>
         <p>
           {counted(scope.samples, "sample")} of {counted(scope.crates, "crate")} · {describeSetting(scope)}
           {scope.filters && ` · only ${printable(scope.filters)}`}
@@ -48,6 +51,12 @@ export const breakable = (name: string) =>
   printable(name)
     .split(/(?<=\/)/)
     .flatMap((part, at) => [part, <wbr key={at} />]);
+
+/** A sentence in which backticks mark code. */
+export const withCode = (text: string) =>
+  printable(text)
+    .split(/`([^`]+)`/)
+    .map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
 
 export function Name({ entry, finished }: { entry: EntryHead; finished: boolean }) {
   return (

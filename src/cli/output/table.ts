@@ -1,11 +1,5 @@
-import Table from "cli-table3";
+import stringWidth from "string-width";
 import { printable } from "./streams.ts";
-
-const NO_BORDERS = Object.fromEntries(
-  ["top", "bottom", "left", "right", "mid"].flatMap((side) =>
-    ["", "-mid", "-left", "-right"].map((corner) => [side + corner, ""]),
-  ),
-);
 
 /** Aligned columns without borders. Columns from `firstNumeric` on are aligned to the right. */
 export function formatTable(
@@ -13,12 +7,19 @@ export function formatTable(
   rows: readonly (readonly string[])[],
   firstNumeric = head.length,
 ): string {
-  const table = new Table({
-    head: [...head],
-    chars: { ...NO_BORDERS, middle: "  " },
-    style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
-    colAligns: head.map((_, column) => (column < firstNumeric ? "left" : "right")),
+  const lines = [head, ...rows].flatMap((row) => {
+    const cells = head.map((_, column) => printable(row[column] ?? "").split(/\r?\n/));
+    const height = Math.max(...cells.map(({ length }) => length));
+    return Array.from({ length: height }, (_, at) =>
+      cells.map(({ [at]: text = "" }) => ({ text, width: stringWidth(text) })),
+    );
   });
-  table.push(...rows.map((row) => row.map(printable)));
-  return table.toString().replace(/ +$/gm, "");
+  const widths = head.map((_, column) =>
+    lines.reduce((most, line) => Math.max(most, line[column]?.width ?? 0), 0),
+  );
+  const pad = ({ text, width }: { text: string; width: number }, column: number) => {
+    const space = " ".repeat((widths[column] ?? 0) - width);
+    return column < firstNumeric ? text + space : space + text;
+  };
+  return lines.map((line) => line.map(pad).join("  ").trimEnd()).join("\n");
 }

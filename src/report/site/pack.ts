@@ -3,39 +3,61 @@ import type { AttemptRow } from "../../run/index.ts";
 import type { Entry, Study } from "../study/entries.ts";
 import { keyOfAttempt } from "./data.ts";
 
-type PackedRow = readonly [facts: number, own: Omit<AttemptRow, keyof SampleFacts>, shard: number | null];
+type PackedRow = readonly [
+  facts: number,
+  judged: number,
+  own: Omit<AttemptRow, keyof SampleFacts | "judged">,
+  shard: number | null,
+];
 
-/** A study in which each sample's facts stand once, not once an attempt. */
+/** A study in which each sample's facts and each distinct judgement stand once, not once an attempt. */
 export interface PackedStudy extends Omit<Study, "entries"> {
   readonly facts: readonly SampleFacts[];
+  readonly judgements: readonly AttemptRow["judged"][];
   readonly entries: readonly (Omit<Entry, "rows"> & { readonly rows: readonly PackedRow[] })[];
 }
 
 /** For each attempt, by `keyOfAttempt`, the place of its file in `SiteIndex.shards`. */
 export type ShardTable = ReadonlyMap<string, number>;
 
-export function packStudy(study: Study, shards: ShardTable): PackedStudy {
+/** Gives equal values one place in a list. */
+function createPool<T>() {
   const places = new Map<string, number>();
+  const add = (value: T) => {
+    const text = JSON.stringify(value);
+    if (!places.has(text)) places.set(text, places.size);
+    return places.get(text) as number;
+  };
+  return { add, list: (): T[] => [...places.keys()].map((text) => JSON.parse(text)) };
+}
+
+export function packStudy(study: Study, shards: ShardTable): PackedStudy {
+  const [samples, judgements] = [createPool<SampleFacts>(), createPool<AttemptRow["judged"]>()];
   const pack = (entry: string, row: AttemptRow): PackedRow => {
     // No page shows the kinds of tokens.
     const { epoch, tokensIn, tokensOut, tokenKinds: _, cost, outcome, durationMs, judged, ...facts } = row;
-    const text = JSON.stringify(facts);
-    const place = places.get(text) ?? places.size;
-    places.set(text, place);
-    const own = { epoch, tokensIn, tokensOut, cost, outcome, durationMs, judged };
-    return [place, own, shards.get(keyOfAttempt({ entry, ...row })) ?? null];
+    const own = { epoch, tokensIn, tokensOut, cost, outcome, durationMs };
+    return [
+      samples.add(facts),
+      judgements.add(judged),
+      own,
+      shards.get(keyOfAttempt({ entry, ...row })) ?? null,
+    ];
   };
   const entries = study.entries.map((entry) => ({
     ...entry,
     rows: entry.rows.map((row) => pack(entry.id, row)),
   }));
-  return { ...study, entries, facts: [...places.keys()].map((text) => JSON.parse(text)) };
+  return { ...study, entries, facts: samples.list(), judgements: judgements.list() };
 }
 
-export function unpackStudy({ facts, ...packed }: PackedStudy): { study: Study; shards: ShardTable } {
+export function unpackStudy({ facts, judgements, ...packed }: PackedStudy): {
+  study: Study;
+  shards: ShardTable;
+} {
   const shards = new Map<string, number>();
-  const unpack = (entry: string, [place, own, shard]: PackedRow): AttemptRow => {
-    const row = { ...(facts[place] as SampleFacts), ...own };
+  const unpack = (entry: string, [place, judged, own, shard]: PackedRow): AttemptRow => {
+    const row = { ...(facts[place] as SampleFacts), ...own, judged: judgements[judged] ?? {} };
     if (shard !== null) shards.set(keyOfAttempt({ entry, sample: row.sample, epoch: row.epoch }), shard);
     return row;
   };

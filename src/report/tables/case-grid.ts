@@ -87,7 +87,10 @@ export function caseGrids(study: Study, view: View = {}): CaseGrid[] {
     return {
       ...scope,
       entries: entries.map(toEntryHead),
-      rows: rows.sort((a, b) => inNaturalOrder(a.case, b.case)),
+      // A planted case's id says nothing, so those go by crate.
+      rows: rows.sort(
+        (a, b) => (scope.planted && inNaturalOrder(a.crate, b.crate)) || inNaturalOrder(a.case, b.case),
+      ),
     };
   });
 }
