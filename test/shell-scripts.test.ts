@@ -20,6 +20,7 @@ test("the shell scripts pass ShellCheck", async () => {
       ".ci/run",
       "judge/try-witness",
       "judge/rustc-wrapper",
+      "plant/rustc-wrapper",
       ...scripts,
     ],
     {

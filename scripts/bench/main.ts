@@ -9,6 +9,7 @@ const PARTS: Record<string, () => Promise<{ bench(): AsyncIterable<Figure> }>> =
   harness: () => import("./harness.ts"),
   grade: () => import("./grade.ts"),
   judge: () => import("./judge.ts"),
+  plant: () => import("./plant.ts"),
   report: () => import("./report.ts"),
   "large-report": async () => ({ bench: (await import("./report.ts")).benchLarge }),
   scale: () => import("./scale.ts"),

@@ -6,7 +6,7 @@ export interface VaryingValue extends Span {
   readonly values: readonly string[];
 }
 
-export interface Program {
+export interface SafeProgram {
   /** Of the function that `source` is. */
   readonly name: string;
   readonly source: string;
@@ -24,7 +24,7 @@ export interface SharedItem {
 /** Programs that share a scope. */
 export interface ProgramModule {
   readonly items: readonly SharedItem[];
-  readonly programs: readonly Program[];
+  readonly programs: readonly SafeProgram[];
 }
 
 /** `value` as it can stand at `place` of `source`. */
@@ -35,7 +35,7 @@ function fitValue(source: string, place: Span, value: string): string {
 }
 
 function withValues(
-  { source, varying }: Program,
+  { source, varying }: SafeProgram,
   spell: (place: VaryingValue, at: number) => string,
 ): string {
   const edits = varying.map((place, at): Edit => respell(place, fitValue(source, place, spell(place, at))));
@@ -43,7 +43,7 @@ function withValues(
 }
 
 /** Asks the runner for each value. */
-export function withChoices(program: Program): string {
+export function withChoices(program: SafeProgram): string {
   return withValues(program, ({ values }, at) => {
     const arms = values.map((value, index) => `${index === values.length - 1 ? "_" : index} => ${value}`);
     return `(match crate::choice(${at}) { ${arms.join(", ")} })`;
@@ -68,7 +68,7 @@ function listNeeded(items: readonly SharedItem[], source: string): SharedItem[] 
 /** The sound crate may panic where the fault is, so the witness catches that. */
 export function toWitness(
   items: readonly SharedItem[],
-  program: Program,
+  program: SafeProgram,
   choices: readonly number[],
 ): string {
   const source = withValues(program, ({ values }, at) => values[choices[at] ?? 0] ?? "");

@@ -11,7 +11,7 @@ import {
   respell,
   withDescendants,
 } from "../../rust/index.ts";
-import type { Program, ProgramModule, SharedItem, VaryingValue } from "./program.ts";
+import type { ProgramModule, SafeProgram, SharedItem, VaryingValue } from "./program.ts";
 
 /** A witness has no unsafe code, reads no file and starts no process. A test that sleeps would be slow. */
 const BARRED = /\b(unsafe|sleep|fs|process|net|env|include(_str|_bytes)?)\b/;
@@ -82,7 +82,7 @@ function toItems(node: ItemNode, text: string, local: ReadonlySet<string>): Shar
 /** A module for each scope that has tests, with the items of the scopes around it. */
 export function readTestFile(text: string, options: TestFileOptions): ProgramModule[] {
   const { modulePath, findVarying } = options;
-  const toProgram = (node: ItemNode): Program[] => {
+  const toProgram = (node: ItemNode): SafeProgram[] => {
     const source = respellPaths(
       unindent(text, { start: node.header[0]?.start ?? 0, end: node.end }),
       options,

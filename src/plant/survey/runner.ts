@@ -10,8 +10,8 @@ import {
   type Unit,
 } from "../../rust/index.ts";
 import {
-  type Program,
   type ProgramModule,
+  type SafeProgram,
   type SharedItem,
   toWitness,
   withChoices,
@@ -49,7 +49,7 @@ const listPrograms = (modules: readonly ProgramModule[]) =>
 
 /** The binary's source, and what each of its lines belongs to. */
 function writeSource(modules: readonly ProgramModule[], combines: boolean, functions: number) {
-  const pieces: [text: string, owner?: Program | SharedItem][] = [];
+  const pieces: [text: string, owner?: SafeProgram | SharedItem][] = [];
   for (const [at, { items, programs }] of modules.entries()) {
     pieces.push([`mod m${at} {`]);
     for (const item of items) pieces.push([item.source, item]);
