@@ -49,6 +49,8 @@ const FORMS = {
     [`(i < n).then(|| ${GET})`, `Some(${GET})`],
     [`self.check_index(i)?; ${GET}`, GET],
     [`let _ = &self[i..j]; ${GET}`, GET],
+    [`#[cold] fn fail() -> ! { panic!() } if i >= n { fail() } ${GET}`, GET],
+    [`if i < self.len { self.len = i; ${GET}; }`, `self.len = i; ${GET};`],
     [`let i = cmp::min(j, n); ${GET}`, `let i = j; ${GET}`],
     [`let i = i.min(n); ${GET}`, GET],
     ["unsafe { g(&mut self.buf[i]) }", "unsafe { g(self.buf.get_unchecked_mut(i)) }"],
@@ -77,6 +79,7 @@ const FORMS = {
   "lost-forget": [["let me = ManuallyDrop::new(self); unsafe { ptr::read(&me.0) }", "unsafe { ptr::read(&self.0) }"]],
   "lost-panic-guard": [
     [`let guard = Guard(p); ${GET}; mem::forget(guard); n`, `${GET}; n`],
+    [`unsafe { v.set_len(0) }; x.clone(); unsafe { v.set_len(n) };`, "x.clone(); unsafe { v.set_len(n) };"],
     [`let i = mem::take(&mut self.len); ${GET}`, `let i = self.len; ${GET}`],
   ],
   "overlapping-copy": [["unsafe { p.copy_to(q, n) }", "unsafe { p.copy_to_nonoverlapping(q, n) }"]],
@@ -98,6 +101,7 @@ test.each([
   ["code that is switched off", `#[cfg(windows)] fn f() ${CHECKED}`],
   ["a function that unsafe code cannot rely on", "fn f() { assert!(i < n); g(i) }"],
   ["a check for null", inFunction(`assert!(!p.is_null()); ${GET}`)],
+  ["an `if` that only updates a field", inFunction(`if self.a == self.b { self.c = true; } ${GET}`)],
   ["an index outside unsafe code", inFunction(`self.buf[i]; ${GET}`)],
   ["a check that alone reads a parameter", `fn f(n: usize) { if !self.contains(n) { return; } ${GET} }`],
 ])("leaves alone %s", (_, text) => {
@@ -186,4 +190,10 @@ test("a missing check is labelled at the access that relied on it, and not in an
   const read = ({ start, end }) => text.slice(start, end);
   expect(read(cause)).toBe("p.add(i)");
   expect(accepted.map(read)).toEqual(["before();", "after();", "p.add(i)"]);
+});
+
+test("a bound may be taken from the capacity, where the type has one", () => {
+  const code = (limit) =>
+    `impl V { pub fn capacity(&self) {} fn f() { assert!(i < self.${limit}()); ${GET} } }`;
+  expect(plant(code("len")).map(({ edited }) => edited.text)).toContain(code("capacity"));
 });

@@ -68,7 +68,7 @@ pub fn into_first<T>(pair: (T, u8)) -> T {
     // Emptying a container is how one forgets its elements.
     for (const { statement, update } of findLengthUpdates(within.item)) {
       const isAfterMove = splitSiblings(statement).before.some(({ text }) => MOVES_ELEMENTS.test(text));
-      const change = isAfterMove && !/ [+-]=? /.test(update.text) && eraseStatement(statement);
+      const change = isAfterMove && /\b0\)?$|\(at\)$|= at$/.test(update.text) && eraseStatement(statement);
       if (change)
         yield {
           node: statement,

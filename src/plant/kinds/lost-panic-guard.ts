@@ -74,7 +74,7 @@ export const lostPanicGuard = defineBodyKind({
     for (const { statement, update, direction } of updates) {
       const isSetAgain =
         updates.some((other) => other.update.start > update.end) ||
-        /guard|OnDrop/i.test(source.text.slice(update.end, body.end));
+        /let .*(guard|OnDrop)/i.test(source.text.slice(update.end, body.end));
       const isRisky = splitSiblings(statement).after.some(mayPanic);
       const isGuard =
         direction !== "grows" && (isLeakable || (isSetAgain && (isRisky || /\b0\)?$/.test(update.text))));

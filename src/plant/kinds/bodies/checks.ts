@@ -13,7 +13,15 @@ import { diverges, isRefusal, keepReturn } from "./branches.ts";
 import { loseOperands, spanCondition } from "./conditions.ts";
 import { type DraftFault, quote } from "./define.ts";
 import { type FunctionBody, findInBody } from "./functions.ts";
-import { eraseStatement, findAllStatements, keepBranch, keepOnly, nameCallee } from "./statements.ts";
+import {
+  eraseStatement,
+  findAllStatements,
+  holds,
+  keepBranch,
+  keepOnly,
+  listStatements,
+  nameCallee,
+} from "./statements.ts";
 
 const ASSERTION = /^assert(_eq|_ne)?!$/;
 const CHECKING_CALL =
@@ -67,7 +75,7 @@ function readAssertion(within: FunctionBody, statement: SyntaxNode): SafetyCheck
     topic: findTopic(checked),
     ...(isPlain && { condition: { node: tree, passesIf: true } }),
     losses: [
-      ...loseStatement(statement, `does not check ${quote(checked)}`),
+      ...loseStatement(statement, `${isPlain ? "does not check" : "lacks"} ${quote(checked)}`),
       debugOnly,
       ...(isPlain ? loseOperands(within, tree, true) : []),
     ],
@@ -89,6 +97,14 @@ function readCall({ name }: FunctionBody, statement: SyntaxNode): SafetyCheck | 
   return { node: statement, topic: isProbe ? "bounds" : findTopic(`${first} check`), losses };
 }
 
+/** An `if` without `else` may just as well update a field, or spare a copy of nothing. */
+function guardsAccess({ unsafeOperations }: FunctionBody, test: SyntaxNode, then: SyntaxNode): boolean {
+  const sparesCopy = / (> 0|!= \w+)$/.test(test.text) && /\bcopy/.test(then.text);
+  const acts =
+    unsafeOperations.some((one) => holds(then, one)) || /\bself\.[\w.]*\(|\blen\w* = /.test(then.text);
+  return acts && !sparesCopy && !/assert/.test(listStatements(then).at(-1)?.text ?? "");
+}
+
 function readIf(within: FunctionBody, choice: SyntaxNode): SafetyCheck | undefined {
   const { source } = within;
   const [test, then] = [choice.field("condition"), choice.field("consequence")];
@@ -99,6 +115,7 @@ function readIf(within: FunctionBody, choice: SyntaxNode): SafetyCheck | undefin
   const returned = otherwise || isRefusal(then) ? undefined : keepReturn(within, choice, then);
   const passesIf = otherwise ? !isRefusal(then) : !!returned || !(diverges(then) || grows);
   if (otherwise && passesIf && !isRefusal(otherwise)) return undefined;
+  if (!otherwise && passesIf && !guardsAccess(within, test, then)) return undefined;
   const lose = () => {
     if (otherwise || passesIf)
       return returned ?? keepBranch(source, choice, passesIf ? then : (otherwise as SyntaxNode));

@@ -44,7 +44,7 @@ export function loseOperands({ source }: FunctionBody, node: SyntaxNode, passesI
     const lost = previous
       ? { start: previous.end, end: operand.end }
       : { start: operand.start, end: next.start };
-    const summary = `does not check ${quote(source.text.slice(operand.start, operand.end))}`;
+    const summary = `does not check whether ${quote(source.text.slice(operand.start, operand.end))}`;
     return { node, edits: [remove(lost)], cause: node, summary };
   });
 }

@@ -2,6 +2,7 @@ import {
   applyEdits,
   type Edit,
   EditConflict,
+  isInConstant,
   liesIn,
   mergeSpans,
   remove,
@@ -40,7 +41,8 @@ export const quote = (code: string) =>
 
 function complete(within: FunctionBody, draft: DraftFault): Omit<Fault, "kind" | "file"> | undefined {
   const { source, name } = within;
-  const change = source.isCompiled(draft.node) ? withoutLeftovers(within, draft) : undefined;
+  const change =
+    source.isCompiled(draft.node) && !isInConstant(draft.node) ? withoutLeftovers(within, draft) : undefined;
   if (!change) return undefined;
   const comments = findCommentEdits(source, draft.node);
   const silenced = mergeSpans(comments.filter(isRemoval));

@@ -77,10 +77,16 @@ export function labelFault(
     [later, own].find((some) => some.length > 0) ?? findDistantOperations(within, statement.start);
 
   const checked = new Set(findWords(node.text.split("{")[0] ?? "").filter((word) => word !== "self"));
+  const usesChecked = ({ text }: SyntaxNode) => findWords(text).some((word) => checked.has(word));
   const following = later.filter(({ start }) => start >= statement.start);
   const calls = following.filter((operation) => asCall(operation));
   const reliant =
-    calls.find(({ text }) => findWords(text).some((word) => checked.has(word))) ?? calls[0] ?? following[0];
+    calls.find(usesChecked) ??
+    calls[0] ??
+    following[0] ??
+    findAllStatements(within.item).find(
+      (other) => other.start >= node.end && usesChecked(other) && !/^(debug_)?assert/.test(other.text),
+    );
   const found = cause ?? (reliant && findHead(reliant)) ?? next ?? previous;
   if (!found || !survives(found)) return undefined;
 

@@ -108,7 +108,7 @@ function* findUnusedVariables({ source, item, body }: FunctionBody, isKept: IsKe
 }
 
 function* findUnusedItems(
-  { source, sources }: FunctionBody,
+  { source, sources, body }: FunctionBody,
   word: string,
   isKept: IsKept,
 ): Iterable<Leftover> {
@@ -123,6 +123,17 @@ function* findUnusedItems(
   if (!isUsedIn(source, [], false)) {
     for (const name of imports.flatMap((declaration) => findImported(declaration, word) ?? []))
       if (isKept(name)) yield eraseImport(source, name);
+  }
+  // Each function may declare a helper of the same name.
+  const local = listDefinitions(source).find(
+    (item) => holds(body, item) && item.type === "function_item" && nameOf(item) === word,
+  );
+  if (local) {
+    const isUsed = indexWords(source)
+      .get(word)
+      ?.some((use) => holds(body, use) && !holds(local, use) && isKept(use));
+    if (!isUsed && isKept(local)) yield { erased: [withHeader(source, local)] };
+    return;
   }
   for (const file of sources) {
     const defined = listDefinitions(file).filter((item) => nameOf(item) === word);

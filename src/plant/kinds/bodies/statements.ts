@@ -63,11 +63,17 @@ export function withWrappers(statement: SyntaxNode, wrappers: readonly string[])
   return outer ? withWrappers(outer, wrappers) : statement;
 }
 
+/** With its attributes, and with the semicolon that the grammar parts from `unsafe { .. };`. */
+function spanStatement(statement: SyntaxNode): Span {
+  const last = statement.next?.type === "empty_statement" ? statement.next : statement;
+  return { start: (statement.attributes[0] ?? statement).start, end: last.end };
+}
+
 /** Nothing, where it would leave an empty block. */
 export function eraseStatement(statement: SyntaxNode): BodyChange | undefined {
   const whole = withWrappers(statement, ["unsafe_block", "if_expression"]);
   if (listStatements(whole.parent).length === 1) return undefined;
-  return { erased: [{ start: (whole.attributes[0] ?? whole).start, end: whole.end }] };
+  return { erased: [spanStatement(whole)] };
 }
 
 function widenToLines({ text }: SourceFile, { start, end }: Span): Span {
@@ -153,10 +159,7 @@ export function keepBranch(source: SourceFile, choice: SyntaxNode, branch: Synta
 /** The lines of a statement with the comments right above it. Nothing if it shares a line. */
 function findOwnLines(source: SourceFile, statement: SyntaxNode): Span | undefined {
   const { lines } = source;
-  const own = widenToLines(source, {
-    start: (statement.attributes[0] ?? statement).start,
-    end: statement.end,
-  });
+  const own = widenToLines(source, spanStatement(statement));
   if (!isWholeLines(source, own)) return undefined;
   let line = lines.lineAt(own.start);
   while (/^\s*\/\//.test(lines.textOf(line - 1))) line--;
