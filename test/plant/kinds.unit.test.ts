@@ -50,7 +50,7 @@ const FORMS = {
     [`self.check_index(i)?; ${GET}`, GET],
     [`let _ = &self[i..j]; ${GET}`, GET],
     [`#[cold] fn fail() -> ! { panic!() } if i >= n { fail() } ${GET}`, GET],
-    [`if i < self.len { self.len = i; ${GET}; }`, `self.len = i; ${GET};`],
+    [`if i < self.len { ${GET}; }`, `${GET};`],
     [`let i = cmp::min(j, n); ${GET}`, `let i = j; ${GET}`],
     [`let i = i.min(n); ${GET}`, GET],
     ["unsafe { g(&mut self.buf[i]) }", "unsafe { g(self.buf.get_unchecked_mut(i)) }"],
@@ -102,6 +102,7 @@ test.each([
   ["a function that unsafe code cannot rely on", "fn f() { assert!(i < n); g(i) }"],
   ["a check for null", inFunction(`assert!(!p.is_null()); ${GET}`)],
   ["an `if` that only updates a field", inFunction(`if self.a == self.b { self.c = true; } ${GET}`)],
+  ["a check whose loss empties a block", inFunction(`for x in y { let n = x.len; check(n); } ${GET}`)],
   ["an index outside unsafe code", inFunction(`self.buf[i]; ${GET}`)],
   ["a check that alone reads a parameter", `fn f(n: usize) { if !self.contains(n) { return; } ${GET} }`],
 ])("leaves alone %s", (_, text) => {
@@ -113,7 +114,7 @@ const lines = (...all) => `${all.join("\n")}\n`;
 test("shortens the length after the drop, and keeps the layout", () => {
   const clear = (...steps) => lines("fn clear(&mut self) {", "    unsafe {", ...steps, "    }", "}");
   const [shorten, drop] = ["        self.set_len(0);", "        ptr::drop_in_place(all)"];
-  expect(plant(clear(shorten, "", drop), "early-set-len")[0].edited.text).toBe(
+  expect(plant(clear(shorten, "", drop), "lost-panic-guard")[0].edited.text).toBe(
     clear(`${drop};`, "", shorten),
   );
 });

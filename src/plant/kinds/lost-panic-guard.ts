@@ -1,10 +1,11 @@
-import { asCall, findRoot, type SyntaxNode, toExpression } from "../../rust/index.ts";
+import { asCall, findRoot, findTail, type SyntaxNode, toExpression } from "../../rust/index.ts";
 import { type DraftFault, defineBodyKind, quote } from "./bodies/define.ts";
 import { type FunctionBody, findInBody } from "./bodies/functions.ts";
-import { dropsElements, findLengthUpdates, runsCallersCode } from "./bodies/lengths.ts";
+import { dropsElements, findLengthUpdates, type LengthUpdate, runsCallersCode } from "./bodies/lengths.ts";
 import {
   eraseStatement,
   findStatement,
+  holds,
   keepOnly,
   moveStatement,
   nameCallee,
@@ -33,8 +34,35 @@ function loseGuard({ source, item }: FunctionBody, node: SyntaxNode): DraftFault
   const risky = splitSiblings(node).after.findLast(
     (later) => later.end <= (uses[0]?.start ?? Infinity) && mayPanic(later),
   );
-  const edits = risky && moveStatement(source, node, risky);
+  const isLast = risky === splitSiblings(node).after.at(-1);
+  const edits = risky && !isLast ? moveStatement(source, node, risky) : undefined;
   return edits && { node, edits, cause: node, summary: "makes its guard only after the code that may panic" };
+}
+
+/** The length is shortened only after the elements are dropped, or after the caller's code has run. */
+function shortenLate(
+  { source, item, body }: FunctionBody,
+  { statement, update, direction }: LengthUpdate,
+): DraftFault | undefined {
+  const { after } = splitSiblings(statement);
+  const risky = after.findLast(direction === "grows" ? dropsElements : mayPanic);
+  const isResult =
+    item.field("return_type") &&
+    risky === after.at(-1) &&
+    risky &&
+    holds(findTail(body) ?? statement, risky) &&
+    !risky.text.endsWith(";");
+  const target = /^[^=(]*[=(]/.exec(update.text)?.[0] ?? update.text;
+  if (!risky || isResult || after.some(({ text }) => text.includes(target))) return undefined;
+  const edits = moveStatement(source, statement, risky);
+  return (
+    edits && {
+      node: statement,
+      edits,
+      cause: update,
+      summary: "gives up elements only after code that may panic",
+    }
+  );
 }
 
 export const lostPanicGuard = defineBodyKind({
@@ -42,7 +70,7 @@ export const lostPanicGuard = defineBodyKind({
   summary:
     "A panic in the caller's code, or a leaked iterator, leaves moved or dropped elements in a container.",
   cwes: ["CWE-415", "CWE-416"],
-  advisories: ["RUSTSEC-2019-0010", "RUSTSEC-2019-0034", "RUSTSEC-2021-0018", "RUSTSEC-2026-0253"],
+  advisories: ["RUSTSEC-2019-0034", "RUSTSEC-2021-0018", "RUSTSEC-2026-0103", "RUSTSEC-2026-0256"],
   example: {
     before: `pub fn map_in_place<T>(all: &mut Vec<T>, change: impl Fn(T) -> T) {
     let (first, len) = (all.as_mut_ptr(), all.len());
@@ -86,6 +114,7 @@ export const lostPanicGuard = defineBodyKind({
           summary: `lacks ${quote(update.text)} while elements are moved out`,
         };
     }
+    yield* updates.flatMap((update) => shortenLate(within, update) ?? []);
     yield* findInBody(item, "let_declaration").flatMap((node) => loseGuard(within, node) ?? []);
     for (const node of findInBody(item, "call_expression")) {
       const place =

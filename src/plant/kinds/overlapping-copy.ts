@@ -4,7 +4,7 @@ import { defineBodyKind } from "./bodies/define.ts";
 export const overlappingCopy = defineBodyKind({
   name: "overlapping-copy",
   summary: "Elements are shifted with a copy that forbids overlap.",
-  cwes: ["CWE-758"],
+  cwes: ["CWE-119", "CWE-475"],
   advisories: [],
   example: {
     before: `pub fn shift_left(bytes: &mut [u8; 8]) {
@@ -29,7 +29,7 @@ export const overlappingCopy = defineBodyKind({
       yield {
         node,
         edits,
-        cause: node,
+        cause: callee.field("field") ?? callee,
         summary: "copies between ranges that may overlap as if they could not",
       };
     }

@@ -73,9 +73,13 @@ function uncheck(first: SyntaxNode): DraftFault | undefined {
     last = next;
   }
   const whole = name.startsWith("saturating") ? last : findHandling(last);
-  if (!plain || !whole || !receiver) return undefined;
+  if (!plain || !whole || !receiver || receiver.text.includes("\n")) return undefined;
   const { parent } = whole;
-  const isOperand = /^(binary|field|unary|type_cast|reference)_/.test(parent?.type ?? "");
+  const outer = parent?.type === "binary_expression" ? parent.field("operator") : undefined;
+  const isLoose =
+    outer &&
+    (/^([<>]=?|[=!]=)$/.test(outer.type) || ("+-".includes(outer.type) && outer.start > whole.start));
+  const isOperand = !isLoose && /^(binary|field|unary|type_cast|reference)_/.test(parent?.type ?? "");
   const edits = [rebuild(whole, bracket(plain.parts, isOperand && !!plain.operator))];
   const pattern = !parent && last.parent?.field("pattern");
   if (pattern) edits.push(rebuild(pattern, pattern.named.slice(1)));

@@ -10,7 +10,7 @@ import {
 } from "../../../rust/index.ts";
 
 const FAILURE =
-  /panic|\babort|\berrors?\b|Error\b|\bErr\b|\bNone\b|\bfail|\bout.of.(bounds|range)|overflow|bounds?.check|\bchecked\b|^Otherwise|\b(no effect|does nothing|no-op)\b/i;
+  /panic|\babort|\berrors?\b|Error\b|\bErr\b|\bNone\b|\bfail|\bout.of.(bounds|range)|overflow|bounds?.check|\bchecked\b|\b(no effect|does nothing|no-op)\b/i;
 /** Where a sentence such as "Gives the element, or `None` if there is none." can be cut short. */
 const CLAUSE = /,? (or|and|but|if|unless|otherwise|returning|panicking|failing|with) |[,;] /g;
 const SHOWS_REFUSAL = /is_err\(|is_none\(|\bErr\(|\bNone\b|unwrap_err/;
@@ -54,7 +54,8 @@ function dropFailures(prose: string, isSummary: boolean): string {
   const sentences = prose.split(/(?<=(?<!\b[ei]\.[ge])\.)\s+(?=[A-Z*`[_])/);
   return sentences
     .flatMap((sentence, at) => {
-      if (!FAILURE.test(sentence)) return sentence;
+      if (!FAILURE.test(sentence))
+        return sentence.startsWith("Otherwise") && FAILURE.test(sentences[at - 1] ?? "") ? [] : sentence;
       if (!isSummary || at > 0) return [];
       const cut = [...sentence.slice(0, sentence.search(FAILURE)).matchAll(CLAUSE)].at(-1)?.index;
       return cut === undefined ? sentence : `${sentence.slice(0, cut)}.`;

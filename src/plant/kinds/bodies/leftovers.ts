@@ -174,7 +174,12 @@ export function withoutLeftovers(within: FunctionBody, change: BodyChange): Requ
     [...new Set(touched)]
       .filter((word) => !written.has(word))
       .flatMap((word) => [...findUnusedItems(within, word, isKept)])[0];
-  if (next === undefined) return { erased, edits };
+  const isEmptied = (block: SyntaxNode) =>
+    block.named.length > 0 && block.named.every((statement) => liesIn(gone, statement));
+  if (next === undefined)
+    return within.body.find("block").some((block) => isEmptied(block) && isKept(block.children[0] ?? block))
+      ? undefined
+      : { erased, edits };
   if (next === "stuck") return undefined;
   return withoutLeftovers(within, {
     erased: [...erased, ...(next.erased ?? [])],

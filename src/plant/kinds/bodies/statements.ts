@@ -152,7 +152,9 @@ export function keepBranch(source: SourceFile, choice: SyntaxNode, branch: Synta
   }
   const isInline = others.length === 0 && (statement !== undefined || tail !== undefined);
   return {
-    edits: isInline ? [...semicolon, ...keepOnly(source, choice, first)] : keepOnly(source, choice, branch),
+    edits: isInline
+      ? [...semicolon, ...keepOnly(source, choice, spanStatement(first))]
+      : keepOnly(source, choice, branch),
   };
 }
 
