@@ -95,7 +95,7 @@ export async function run(options: RunOptions): Promise<RunReport> {
     options.listener?.({ kind: "note", text: `Preparing ${dataset.samples.length} samples.` });
     const settings = { ...known, ...(await digestSelection(dataset)) };
     return await exclusively(folder, async () => {
-      const store = await prepareRun(folder, settings, dataset, createSplitMaker(settings, options), {
+      const store = await prepareRun(folder, settings, dataset, createSplitMaker(plan, options), {
         openWhole,
         onProgress,
       });

@@ -8,21 +8,22 @@ import type { Settings } from "./settings.ts";
 // The parser and the mutations are loaded only by a run that needs them.
 const loadEngine = () => import("../../mutate/index.ts");
 
-type PluginSources = readonly unknown[] | undefined;
+/** The mutations of each split that the user defined. */
+export type OwnSplits = ReadonlyMap<string, readonly Mutation[]>;
 
-/** Each with a digest of its file, and of what that imports. */
-async function loadPluginMutations(sources: PluginSources = []): Promise<Map<Mutation, string>> {
-  const loaded = new Map<Mutation, string>();
+/** `digests` has, by each mutation's name, a digest of its file and of what that imports. */
+async function loadPluginMutations(sources: readonly unknown[]) {
+  const files: string[] = [];
+  const digests = new Map<string, string>();
   for (const file of new Set(sources.filter((source) => typeof source === "string"))) {
-    if (![await importPlugin(file)].flat().some(isMutation)) continue;
+    const exported = [await importPlugin(file)].flat().filter(isMutation);
+    if (exported.length === 0) continue;
+    files.push(file);
     const digest = digestOfJson(await digestPlugin(file));
-    for (const mutation of await (await loadEngine()).loadMutations([file], isMutation)) {
-      if ([...loaded.keys()].some(({ name }) => name === mutation.name))
-        throw new InputError(`${file}: the name ${mutation.name} is taken. Choose another.`);
-      loaded.set(mutation, digest);
-    }
+    for (const mutation of exported) digests.set(Object(mutation).name, digest);
   }
-  return loaded;
+  const loaded = files.length > 0 ? await (await loadEngine()).loadMutations(files, isMutation) : [];
+  return { loaded, digests };
 }
 
 function parseSplit(typed: string): { name: string; list?: string[] } {
@@ -39,42 +40,33 @@ function parseSplit(typed: string): { name: string; list?: string[] } {
 /** `typed` holds the names of mizan's splits, and the user's own as NAME=MUTATION,MUTATION. */
 export async function resolveSplits(
   typed: readonly string[] = ["vanilla"],
-  plugins?: PluginSources,
-): Promise<Pick<Settings, "splits" | "own_splits">> {
+  plugins: readonly unknown[] = [],
+): Promise<Pick<Settings, "splits" | "own_splits"> & { ownSplits: OwnSplits }> {
   const parsed = [...new Set(typed)].map(parseSplit);
-  const digests = await loadPluginMutations(plugins);
-  const unused = new Set(digests.keys());
+  const { loaded, digests } = await loadPluginMutations(plugins);
+  const unused = new Set(loaded);
+  const ownSplits = new Map<string, readonly Mutation[]>();
   const own: NonNullable<Settings["own_splits"]> = {};
   for (const { name, list } of parsed) {
     if (!list) continue;
-    if (Object.hasOwn(own, name))
-      throw new InputError(`--split defines ${name} twice. Give each its own name.`);
-    const mutations = (await loadEngine()).mutationsNamed(list, [...digests.keys()]);
+    if (ownSplits.has(name)) throw new InputError(`--split defines ${name} twice. Give each its own name.`);
+    const mutations = (await loadEngine()).mutationsNamed(list, loaded);
+    ownSplits.set(name, mutations);
     for (const mutation of mutations) unused.delete(mutation);
-    const used = mutations.flatMap((mutation) => digests.get(mutation) ?? []);
+    const used = mutations.flatMap((mutation) => digests.get(mutation.name) ?? []);
     own[name] = {
       mutations: mutations.map((mutation) => mutation.name),
       plugins: used.length > 0 ? digestOfJson(used) : undefined,
     };
   }
   const [idle] = unused;
-  if (idle && unused.size === digests.size)
+  if (idle && unused.size === loaded.length)
     throw new InputError(
       `No split has the plugin's mutation. Add one: --split vanilla --split mine=${idle.name}`,
     );
   return {
     splits: parsed.map(({ name }) => name),
-    own_splits: Object.keys(own).length > 0 ? own : undefined,
+    own_splits: ownSplits.size > 0 ? own : undefined,
+    ownSplits,
   };
-}
-
-export async function loadSplitMutations(
-  split: string,
-  { own_splits = {} }: Pick<Settings, "own_splits">,
-  plugins: PluginSources,
-): Promise<Mutation[]> {
-  const { mutationsNamed, mutationsOfSplit } = await loadEngine();
-  const own = Object.hasOwn(own_splits, split) ? own_splits[split] : undefined;
-  if (!own) return mutationsOfSplit(choose("split", split, SPLITS));
-  return mutationsNamed(own.mutations, [...(await loadPluginMutations(plugins)).keys()]);
 }

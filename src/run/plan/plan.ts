@@ -30,7 +30,7 @@ import type { Listener } from "../execute/schedule.ts";
 import type { RunVersions } from "../repeat/versions.ts";
 import { findAnyEarlierSamples } from "./earlier-catalog.ts";
 import { type EntrantOptions, type ResolvedEntrants, resolveEntrants } from "./entrants.ts";
-import { resolveSplits } from "./own-splits.ts";
+import { type OwnSplits, resolveSplits } from "./own-splits.ts";
 import { type Settings, settingsSchema } from "./settings.ts";
 
 /** Who takes part in a run, on which samples, and within which limits. */
@@ -77,6 +77,7 @@ export interface Plan {
   readonly source: SampleSource;
   readonly dataset: Dataset;
   readonly lineup: ResolvedEntrants;
+  readonly ownSplits: OwnSplits;
   readonly settings: PlannedSettings;
   /** Why the source does not give these samples. Only a run that holds them may go on. */
   readonly refusal?: InputError;
@@ -139,7 +140,7 @@ export async function planRun(options: RunOptions): Promise<Plan> {
   const { protocol = "blind", seed = DEFAULT_SEED, epochs = 1 } = options;
   const given = options.filters ?? {};
   const filters = given.limit === undefined ? given : { ...given, seed: given.seed ?? seed };
-  const { splits, own_splits } = await resolveSplits(options.splits, options.plugins);
+  const { splits, own_splits, ownSplits } = await resolveSplits(options.splits, options.plugins);
   if (options.freshSeed !== undefined && !splits.includes("fresh"))
     throw new InputError("--fresh-seed has no effect without --split fresh.");
   const task = findTask(choose("task", options.task ?? DEFAULT_TASK, TASK_NAMES));
@@ -194,5 +195,5 @@ export async function planRun(options: RunOptions): Promise<Plan> {
       limits: { ...DEFAULT_AGENT_LIMITS, ...DEFAULT_SANDBOX_LIMITS, ...options.limits },
     });
   if (error) throw new InputError(`The run's options are not valid: ${describeIssues(error)}`);
-  return { task, source, dataset, lineup, settings, refusal };
+  return { task, source, dataset, lineup, ownSplits, settings, refusal };
 }

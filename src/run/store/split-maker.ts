@@ -8,12 +8,13 @@ import {
   loadEach,
   type Protocol,
   SPLIT_VERSIONS,
+  SPLITS,
   shownUnder,
 } from "../../dataset/index.ts";
+import { choose } from "../../platform/index.ts";
 import { chooseToolchain } from "../../rust/index.ts";
 import { createBackendChooser } from "../../sources/index.ts";
-import { loadSplitMutations } from "../plan/own-splits.ts";
-import type { RunOptions } from "../plan/plan.ts";
+import type { Plan, RunOptions } from "../plan/plan.ts";
 import { findSplitSeed, type Settings } from "../plan/settings.ts";
 
 /** Writes one mutated split, and gives the samples that it had to leave out. */
@@ -48,17 +49,18 @@ export async function writeSplit(
 }
 
 export function createSplitMaker(
-  { protocol, limits, own_splits }: Settings,
+  { ownSplits, settings: { protocol, limits } }: Plan,
   options: RunOptions,
 ): SplitMaker {
   return async (split, seed, draft, dataset) => {
     // The parser and the mutations are loaded only by a run that needs them.
-    const { fillSplit } = await import("../../mutate/index.ts");
+    const { fillSplit, mutationsOfSplit } = await import("../../mutate/index.ts");
     const onProgress = (text: string) => options.listener?.({ kind: "note", text });
+    const every = Math.max(20, Math.ceil(dataset.samples.length / 10));
     let done = 0;
     const { left_out } = await fillSplit(draft, dataset, {
       split,
-      mutations: await loadSplitMutations(split, { own_splits }, options.plugins),
+      mutations: ownSplits.get(split) ?? mutationsOfSplit(choose("split", split, SPLITS)),
       seed,
       protocol,
       toolchain: await chooseToolchain(options),
@@ -70,7 +72,7 @@ export function createSplitMaker(
       onProgress,
       onSample({ id, error }) {
         if (error) onProgress(`warning: ${error}\n${id} is left out of the ${split} split.`);
-        if (++done % 10 === 0 || done === dataset.samples.length)
+        if (++done % every === 0 || done === dataset.samples.length)
           onProgress(
             `Making the ${split} split with seed ${seed}: ${done}/${dataset.samples.length} samples.`,
           );
