@@ -10,7 +10,12 @@ function formatDuration(milliseconds: number): string {
   return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-/** One line that is redrawn on a terminal. Anywhere else, a plain line for each attempt. */
+const SHORTEST_PAUSE_MS = 10_000;
+
+/**
+ * One line that is redrawn on a terminal. Anywhere else it is logged for the first attempt and the last, and between
+ * them at pauses that grow, so that a day's run takes about a hundred lines.
+ */
 export class Progress {
   readonly #live = process.stderr.isTTY && process.env.TERM !== "dumb";
   /** An agent that is set up wrongly makes the same request in every attempt. */
@@ -21,6 +26,7 @@ export class Progress {
   #givenUp = 0;
   #spent = NO_SPENDING;
   #since = 0;
+  #nextLogAt = 0;
   #timer?: NodeJS.Timeout;
 
   #status(): string {
@@ -45,6 +51,14 @@ export class Progress {
     process.stderr.cursorTo(0);
     process.stderr.write(text.slice(0, (process.stderr.columns || 80) - 1));
     process.stderr.clearLine(1);
+  }
+
+  #logStatus(): void {
+    const now = performance.now();
+    const isLast = this.#resumed + this.#made + this.#givenUp === this.#total;
+    if (now < this.#nextLogAt && !isLast) return;
+    this.#nextLogAt = now + Math.max(SHORTEST_PAUSE_MS, (now - this.#since) / 10);
+    log(`[${this.#status()}]`);
   }
 
   say(text: string): void {
@@ -86,7 +100,7 @@ export class Progress {
       else if (final) this.#givenUp++;
       const line = `${formatEntrantName(attempt)} on ${attempt.sample} (${attempt.split}): ${attempt.outcome}`;
       if (isFault) this.say(`${line}, ${final ? "given up" : "trying again"}: ${attempt.detail}`);
-      else if (!this.#live) log(`[${this.#status()}] ${line}`);
+      if (final && !this.#live) this.#logStatus();
     }
   };
 
