@@ -142,6 +142,6 @@ export function prunedManifest(
 
 /** A warning about unused code would point at what the sample was cut for. */
 export function allowingDeadCode(manifest: Manifest): Manifest {
-  const { rust } = z.object({ rust: z.record(z.string(), z.unknown()) }).parse(manifest.lints);
+  const rust = lintsSchema.safeParse(manifest.lints).data?.rust;
   return { ...manifest, lints: { rust: { dead_code: "allow", ...rust } } };
 }
