@@ -12,6 +12,8 @@ export interface AgentOptions extends BuildOptions {
   readonly model?: { readonly name: string; readonly settings: ModelAccess };
   readonly command?: string;
   readonly proofs?: Proofs;
+  /** For `release-diff`, more crates. For the memorizer, one dataset in the catalog's place. */
+  readonly knows?: readonly string[];
 }
 
 /** What is known of an agent before its code is loaded. */
@@ -24,6 +26,8 @@ export interface AgentEntry {
   readonly task?: TaskName;
   /** It is handed the right submission, to check the harness. A queue's workers never have that. */
   readonly seesTruth?: true;
+  /** It takes `knows`. */
+  readonly remembers?: true;
   /** Imports the agent's code, which may be heavy, and checks what it needs. */
   create(options: AgentOptions): Promise<Agent>;
 }
@@ -50,9 +54,12 @@ const baseline = (name: keyof typeof import("./builtin/baselines.ts")): AgentEnt
 const memorizer = (mode: RecallMode): AgentEntry => ({
   access: "reads",
   task: "locate",
-  async create({ onProgress = () => {} }) {
-    const { openMemory } = await import("./memorizer/memory.ts");
-    return (await import("./memorizer/agent.ts")).memorizer(openMemory(onProgress), mode);
+  remembers: true,
+  async create({ onProgress = () => {}, knows: [dataset, other] = [] }) {
+    if (other) throw new InputError("The memorizer learns one dataset. Give --knows once.");
+    const { learnDataset, openMemory } = await import("./memorizer/memory.ts");
+    const memory = dataset ? await learnDataset(onProgress, dataset) : openMemory(onProgress);
+    return (await import("./memorizer/agent.ts")).memorizer(memory, mode);
   },
 });
 
@@ -106,6 +113,15 @@ const AGENTS = {
   "every-line": baseline("everyLine"),
   memorizer: memorizer("aligned"),
   "memorizer-verbatim": memorizer("verbatim"),
+  "release-diff": {
+    access: "reads",
+    task: "locate",
+    remembers: true,
+    async create({ onProgress = () => {}, knows = [] }) {
+      const releases = await (await import("./release-diff/releases.ts")).listKnownReleases(knows);
+      return (await import("./release-diff/agent.ts")).releaseDiff(releases, onProgress);
+    },
+  },
   witness: {
     access: "reads",
     task: "reproduce",

@@ -8,3 +8,5 @@
 // harmless/  the edits that both twins get, so that the fault is not their one difference from the release
 
 export { type PlantedCrate, type Planting, type PlantOptions, plant } from "./plant.ts";
+export { listShippedReleases, type ShippedRelease } from "./releases.ts";
+export { downloadRelease, findRelease } from "./sound-crate.ts";

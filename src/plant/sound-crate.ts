@@ -96,15 +96,13 @@ async function toSoundCrate(
 
 const findRegistry = memoize(defaultRegistry);
 
-export function fromRelease(
-  { name, version, checksum, features }: ShippedRelease,
-  toolchain: Toolchain,
-): CrateSource {
-  const label = `${name}@${version}`;
-  const open = async () => {
-    const files = await releaseFiles({ crate: name, version, checksum, source: await findRegistry() });
-    return toSoundCrate(files, label, features, toolchain);
-  };
+export async function downloadRelease({ name, version, checksum }: ShippedRelease): Promise<Files> {
+  return releaseFiles({ crate: name, version, checksum, source: await findRegistry() });
+}
+
+export function fromRelease(release: ShippedRelease, toolchain: Toolchain): CrateSource {
+  const label = `${release.name}@${release.version}`;
+  const open = async () => toSoundCrate(await downloadRelease(release), label, release.features, toolchain);
   return { label, open };
 }
 
@@ -118,6 +116,14 @@ export async function findCrateSource(
     const files = withDependenciesInside(await readUserCrate(typed, { toolchain }));
     return { label: typed, open: () => toSoundCrate(files, typed, [], toolchain) };
   }
+  return fromRelease(await findRelease(typed, shipped), toolchain);
+}
+
+/** `typed` is NAME@VERSION. */
+export async function findRelease(
+  typed: string,
+  shipped: readonly ShippedRelease[],
+): Promise<ShippedRelease> {
   const [, name, wanted = ""] = /^([\w-]+)@(.+)$/.exec(typed) ?? [];
   if (!name)
     throw new InputError(
@@ -125,10 +131,10 @@ export async function findCrateSource(
     );
   const isWanted = ({ version }: { version: string }) => semver.clean(version) === semver.clean(wanted);
   const listed = shipped.find((release) => release.name === name && isWanted(release));
-  if (listed) return fromRelease(listed, toolchain);
+  if (listed) return listed;
   const releases = await publishedReleases(name);
   const found = releases.find(isWanted);
-  if (found) return fromRelease({ name, ...found, features: [] }, toolchain);
+  if (found) return { name, ...found, features: [] };
   throw unknownName(
     `release of ${name}`,
     wanted,

@@ -33,7 +33,7 @@ export function memorizer(memory: Memory, mode: RecallMode): Agent {
       } catch (error) {
         // With a part of its memory missing, it would make a split look stronger than it is.
         if (!(error instanceof FailureError)) throw error;
-        throw new FatalAgentError(`The memorizer needs the whole catalog. ${error.message}`, 1);
+        throw new FatalAgentError(`The memorizer needs all that it remembers. ${error.message}`, 1);
       }
     },
   };

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import pMap from "p-map";
 import { CATALOG_FOLDER, openCatalog, readEntries } from "../../catalog/index.ts";
-import type { Sample } from "../../dataset/index.ts";
+import { type Dataset, loadEach, openDataset, type Sample } from "../../dataset/index.ts";
 import { cachedJson, type Files, memoize } from "../../platform/index.ts";
 import { digestOfCrate, standalone } from "../../rust/index.ts";
 import { splitIntoChunks } from "./chunks.ts";
@@ -13,7 +13,7 @@ export interface Sketched {
   readonly sketch: Sketch;
 }
 
-/** A whole catalog, whatever a run selects from it: an answer never depends on a sample's neighbours. */
+/** A whole catalog or dataset, whatever a run selects from it: an answer never depends on a sample's neighbours. */
 export interface Memory {
   /** The sample with exactly these bytes. The locks suffice for that, so nothing is downloaded. */
   identical(files: Files): Sample | undefined;
@@ -25,11 +25,30 @@ export interface Memory {
 const DOWNLOADS_AT_ONCE = 4;
 const RECENT_BYTES = 2 ** 26;
 
-export function openMemory(note: (text: string) => void, catalog: string = CATALOG_FOLDER): Memory {
-  const { samples, load } = openCatalog(catalog);
+type Note = (text: string) => void;
+
+export function openMemory(note: Note, catalog: string = CATALOG_FOLDER): Memory {
   const digests = new Map(
     readEntries(catalog).flatMap(({ lock }) => lock.samples.map(({ id, digest }) => [id, digest])),
   );
+  return remember(openCatalog(catalog), digests, note, "the whole catalog");
+}
+
+/** A dataset in the catalog's place, such as one that was planted with another seed. */
+export async function learnDataset(note: Note, source: string): Promise<Memory> {
+  const dataset = await openDataset(source);
+  const digests = new Map<string, string>();
+  for await (const { sample, crate } of loadEach(dataset))
+    digests.set(sample.id, digestOfCrate(standalone(crate.files)));
+  return remember(dataset, digests, note, source);
+}
+
+function remember(
+  { samples, load }: Dataset,
+  digests: ReadonlyMap<string, string>,
+  note: Note,
+  name: string,
+): Memory {
   const byDigest = new Map(samples.map((sample) => [digests.get(sample.id), sample]));
   const recent = new LRUCache<Sample, Files>({
     maxSize: RECENT_BYTES,
@@ -50,7 +69,7 @@ export function openMemory(note: (text: string) => void, catalog: string = CATAL
       const made = await cachedJson("sketches", digests.get(sample.id), sketchSchema, async () => {
         if (!isAnnounced)
           note(
-            `The memorizer reads the whole catalog once (${samples.length} samples), and downloads what the cache lacks.`,
+            `The memorizer reads ${name} once (${samples.length} samples), and downloads what the cache lacks.`,
           );
         isAnnounced = true;
         return buildSketch(hashRuns(splitIntoChunks(await filesOf(sample))));

@@ -18,6 +18,7 @@ export interface Pairing {
   readonly pairs: readonly ChunkPair[];
   /** What the pairs are worth, less 1 for each remembered token: code that is missing counts against. */
   readonly fit: number;
+  readonly dictionary: Dictionary;
 }
 
 /** What a shown name or file was called in the remembered sample. */
@@ -93,6 +94,6 @@ export function pairerWith(shownChunks: readonly PlacedChunk[]): (known: readonl
     let pairs = pairsUnder((word) => word, known);
     for (let round = 0; round < ROUNDS; round++) pairs = pairsUnder(dictionaryFrom(pairs, lookalikes), known);
     const worth = pairs.reduce((sum, pair) => sum + pair.worth, 0);
-    return { pairs, fit: worth - countTokens(known) };
+    return { pairs, fit: worth - countTokens(known), dictionary: dictionaryFrom(pairs, lookalikes) };
   };
 }

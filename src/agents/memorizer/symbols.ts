@@ -10,7 +10,7 @@ const FIXED_WORDS = new Set(
    bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize`.split(/\s+/),
 );
 
-function mix(hash: number, value: number): number {
+export function mix(hash: number, value: number): number {
   const product = Math.imul(hash ^ value, 0x9e3779b1);
   return product ^ (product >>> 15);
 }

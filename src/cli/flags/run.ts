@@ -42,6 +42,11 @@ export const addRunFlags = defineFlags((command) => {
     .option("-m, --model <provider/id>", "a model (repeatable)", collectList(String))
     .option("--command <shell>", "what --agent command runs in the sample's folder")
     .option("--harness <folder>", "proofs for --agent kani")
+    .option(
+      "--knows <source>",
+      "a further crate for release-diff (repeatable), or a dataset for memorizer",
+      collect,
+    )
     .option("--mount <folder>", "show a folder in the sandbox, read-only (repeatable)", collect)
     .option("--plugin <file>", "a module that exports a defineAgent or defineMutation (repeatable)", collect)
     .option(

@@ -41,7 +41,7 @@ const MAX_STUDY_BYTES = 2 ** 20;
 /** They say how to call mizan, not what the study is. */
 const NOT_IN_A_STUDY = ["study", "dry_run", "json", "all_figures", "help"];
 const OF_A_MODEL = ["base_url", "header", "temperature", "effort", "max_output_tokens", "price"];
-const PATHS = ["dataset", "catalog", "output", "prompt", "mount", "plugin", "harness"];
+const PATHS = ["dataset", "catalog", "output", "prompt", "mount", "plugin", "harness", "knows"];
 
 const toKey = (name: string) => name.replaceAll("-", "_");
 
@@ -140,6 +140,7 @@ class StudyReader {
     const isName =
       (key === "prompt" && isPromptName(text)) ||
       (key === "dataset" && isGitUrl(text)) ||
+      (key === "knows" && /^[\w-]+@/.test(text)) ||
       (key === "catalog" && text === BUILTIN_CATALOG);
     if (key === "sample_ids" && isListFile(text)) return path.resolve(path.dirname(this.file), text);
     if (!PATHS.includes(key) || isName) return text;

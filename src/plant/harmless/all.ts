@@ -4,6 +4,7 @@ import { checkInMacro } from "./checks/check-in-macro.ts";
 import { droppedDebugAssert } from "./checks/dropped-debug-assert.ts";
 import { droppedRepeatedCheck } from "./checks/dropped-repeated-check.ts";
 import { guardAsBranch } from "./checks/guard-as-branch.ts";
+import { inlinedMethod } from "./checks/inlined-method.ts";
 import { namedCondition } from "./checks/named-condition.ts";
 import { namedOperand } from "./checks/named-operand.ts";
 import { swappedBranches } from "./checks/swapped-branches.ts";
@@ -31,6 +32,7 @@ export const HARMLESS_EDITS: readonly HarmlessEdit[] = [
   droppedDebugAssert,
   droppedRepeatedCheck,
   guardAsBranch,
+  inlinedMethod,
   namedCondition,
   namedOperand,
   swappedBranches,

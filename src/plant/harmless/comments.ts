@@ -3,12 +3,13 @@ import { SourceFile } from "../../mutate/index.ts";
 import type { Random } from "../../platform/index.ts";
 import type { Edit, Parse } from "../../rust/index.ts";
 import { findCommentEdits } from "../kinds/bodies/comments.ts";
+import { findImplCommentEdits } from "../kinds/weak-thread-bound.ts";
 import type { BothTwins } from "./lockstep.ts";
 
 /** A comment is found again in the planted twin by this much of the text from its start. */
 const CONTEXT = 200;
 
-/** The same edits for one file of each twin. `offsets` lie in the sound twin's edited functions. */
+/** The same edits for one file of each twin. `offsets` lie in the sound twin's edited items. */
 export function removeComments(
   file: string,
   [sound, planted]: BothTwins<string>,
@@ -18,10 +19,9 @@ export function removeComments(
 ): BothTwins<Edit[]> {
   const source = new SourceFile(file, sound, [], undefined, parse);
   const found = offsets.flatMap((start) => {
-    const body = source.root
-      .covering({ start, end: start + 1 })
-      .ancestor("function_item")
-      ?.field("body");
+    const item = source.root.covering({ start, end: start + 1 }).ancestor("function_item", "impl_item");
+    if (item?.type === "impl_item") return findImplCommentEdits(source, item);
+    const body = item?.field("body");
     const sites = body?.find("macro_invocation", "if_expression", "call_expression") ?? [];
     return sites.length > 0 ? findCommentEdits(source, random.pick(sites)) : [];
   });

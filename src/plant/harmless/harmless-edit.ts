@@ -7,6 +7,8 @@ export interface HarmlessEdit {
   readonly summary: string;
   /** A `src/lib.rs` before and after its first site. It is both a test and the docs' entry. */
   readonly example: { readonly before: string; readonly after: string };
+  /** A function gets one edit of a group. Two would pile up into code that nobody writes. */
+  readonly group?: "branches" | "comparison" | "extraction";
   /** Set when code leaves the function, where a label cannot follow it. */
   readonly movesCodeOut?: boolean;
   /** The edits of each site, the one that takes the old code's place first. Lines end in `\n`. */

@@ -1,4 +1,4 @@
-import { type Edit, hasModifier, insert, isVariable, type SyntaxNode } from "../../rust/index.ts";
+import { asCall, type Edit, hasModifier, insert, isVariable, type SyntaxNode } from "../../rust/index.ts";
 import type { Excerpt } from "./excerpt.ts";
 import { findBinding, findVariableType, isFixed, mentions, SOME_INTEGER } from "./operands.ts";
 import { writeBlock, writeLines } from "./writing.ts";
@@ -41,7 +41,9 @@ function listParameters(excerpt: Excerpt, code: SyntaxNode, onlyReads: boolean):
   if (!mentions(code.text, "self")) return parameters;
   const receiver = /^&('\w+ )?(mut )?self$/.exec(node.field("parameters")?.named[0]?.text ?? "");
   if (!receiver || !mayReborrow(excerpt, code)) return undefined;
-  return [receiver[2] && !onlyReads ? "&mut self" : "&self", ...parameters];
+  const isShared = (call: SyntaxNode) => excerpt.library.takesSharedSelf(asCall(call)?.name ?? "");
+  const mayWrite = !onlyReads && (code.text.includes("{") || !code.find("call_expression").every(isShared));
+  return [receiver[2] && mayWrite ? "&mut self" : "&self", ...parameters];
 }
 
 interface HelperPlan {

@@ -112,6 +112,11 @@ export class Library {
     );
   }
 
+  /** Whether it has methods of some name, and all of them take `&self`. */
+  takesSharedSelf(name: string): boolean {
+    return this.#functions.get(name)?.every(({ signature }) => /\(&self[,)]/.test(signature)) ?? false;
+  }
+
   /** The one type that a field has in all the structs of some name. */
   findFieldType(owner: string, field: string): string | undefined {
     const declared = new RegExp(String.raw`(?:^|[{,])\s*(?:pub(?:\([^)]*\))? )?${field}: ([^,\n}]+)`, "m");
@@ -121,9 +126,15 @@ export class Library {
     return types.every((type) => type === types[0]) ? types[0] : undefined;
   }
 
+  listMethods(owner: string, name: string): LibraryItem[] {
+    return (this.#byName.get(name) ?? []).filter(
+      ({ item }) => item.kind === "fn" && item.parent?.name === owner,
+    );
+  }
+
   /** Whether a type's own method only returns a field or a constant. */
   isGetter(owner: string, name: string): boolean {
-    const methods = (this.#byName.get(name) ?? []).filter(({ item }) => item.parent?.name === owner);
+    const methods = this.listMethods(owner, name);
     const getter = /\(&self\) -> \w+ \{\s*(self\.\w+|[A-Z_]+)( as \w+)?\s*\}$/;
     return methods.length > 0 && methods.every(({ item, text }) => !item.parent?.trait && getter.test(text));
   }

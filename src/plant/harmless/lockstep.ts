@@ -81,12 +81,15 @@ export function editInLockstep(
   random: Random,
 ): BothTwins<EditedExcerpt> {
   let [sound, planted] = twins;
+  const groups = new Set<HarmlessEdit["group"]>();
   for (const kind of random.shuffled(HARMLESS_EDITS)) {
+    if (kind.group && groups.has(kind.group)) continue;
     if (sound.rounds.length >= count || !sound.excerpt.isEditable || !planted.excerpt.isEditable) break;
     for (const [one, other] of random.shuffled(pairSites(kind, [sound.excerpt, planted.excerpt]))) {
       const [nextSound, nextPlanted] = [applySite(sound, kind, one), applySite(planted, kind, other)];
       if (!nextSound || !nextPlanted) continue;
       [sound, planted] = [nextSound, nextPlanted];
+      groups.add(kind.group);
       break;
     }
   }

@@ -75,7 +75,14 @@ export function removeStatement({ text, source, library, around }: Excerpt, stat
     );
   };
   const names = statement.find("identifier").filter((name) => /^\w+$/.test(name.text));
-  if (statement.parent?.named.length === 1 || !names.every(isUsed) || !/^\s*\n/.test(after)) return [];
+  // rustfmt would put a block that keeps one short expression on one line.
+  const left = statement.parent?.named.filter((other) => other !== statement) ?? [];
+  const isTooShort =
+    left.length === 0 ||
+    (left.length === 1 &&
+      statement.parent?.parent?.type === "unsafe_block" &&
+      !/;$|\n/.test(left[0]?.text ?? ""));
+  if (isTooShort || !names.every(isUsed) || !/^\s*\n/.test(after)) return [];
   if (source.tokens.some(({ kind, end }) => kind === "comment" && end === before.trimEnd().length)) return [];
   const isSetApart = /(\{|\n[ \t\r]*)\r?\n[ \t]*$/.test(before);
   const gap = (isSetApart ? /^\s*\n/ : /^.*\r?\n/).exec(after)?.[0] ?? "";

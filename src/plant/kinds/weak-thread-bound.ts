@@ -41,6 +41,14 @@ function removeArguments({ tokens, text }: SourceFile, impl: SyntaxNode): Edit[]
 
 const isThreadImpl = (node: SyntaxNode) => node.child("unsafe") && isThreadTrait(node.field("trait"));
 
+/** The same for every fault in an impl, so that a harmless edit can do it too. */
+export function findImplCommentEdits(source: SourceFile, impl: SyntaxNode): Edit[] {
+  return source.root
+    .find("impl_item")
+    .filter((other) => isThreadImpl(other) && other.field("type")?.text === impl.field("type")?.text)
+    .flatMap((other) => removeArguments(source, other));
+}
+
 export const weakThreadBound: FaultKind = {
   name: "weak-thread-bound",
   summary: "An `unsafe impl` of `Send` or `Sync` asks too little of a type parameter.",
@@ -63,9 +71,7 @@ unsafe impl<T> Send for Owner<T> {}
       .filter((impl) => isThreadImpl(impl) && source.isCompiled(impl));
     for (const impl of impls) {
       const [trait, owner] = [impl.field("trait")?.text, impl.field("type")?.text];
-      const commentEdits = impls
-        .filter((other) => other.field("type")?.text === owner)
-        .flatMap((other) => removeArguments(source, other));
+      const commentEdits = findImplCommentEdits(source, impl);
       const cause = { start: impl.start, end: impl.end };
       for (const bounds of impl.find("trait_bounds")) {
         const gone = bounds.named.filter((bound) => isThreadTrait(bound));

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
 import {
   type Agent,
   type AgentDefinition,
@@ -34,6 +36,8 @@ export interface EntrantOptions extends ModelOptions {
   readonly command?: string;
   /** A folder of proofs for `kani`. */
   readonly harness?: string;
+  /** More crates for `release-diff`, as folders or NAME@VERSION. Or a dataset for the memorizer to learn. */
+  readonly knows?: readonly string[];
   readonly toolchain?: string;
 }
 
@@ -79,6 +83,12 @@ function requireEffects(
     throw new InputError("--command needs --agent command.");
   if (options.harness !== undefined && !entries.has("kani"))
     throw new InputError("--harness needs --agent kani.");
+  const remembering = [...entries].filter(([, { remembers }]) => remembers);
+  if (
+    options.knows?.length &&
+    (remembering.length === 0 || (entries.has("release-diff") && remembering.length > 1))
+  )
+    throw new InputError("--knows needs either --agent release-diff or --agent memorizer.");
   if (entries.has("command") && !options.command?.trim())
     throw new InputError("The agent command needs --command 'SHELL'.");
   if (Object.keys(models).length === 0) {
@@ -107,7 +117,7 @@ function requireEffects(
 
 /** Who takes part. To know that takes no key and no tool. */
 export interface ResolvedEntrants
-  extends Pick<Settings, "entrants" | "models" | "plugins" | "plugin_variants" | "proofs"> {
+  extends Pick<Settings, "entrants" | "models" | "plugins" | "plugin_variants" | "proofs" | "knows"> {
   readonly entries: ReadonlyMap<string, AgentEntry>;
   /** `models` with the user's headers. It is never stored. */
   readonly modelAccess: Readonly<Record<string, ModelAccess>>;
@@ -143,6 +153,9 @@ export async function resolveEntrants(options: EntrantOptions): Promise<Resolved
     models,
     modelAccess: addHeaders(models, options),
     proofs: options.harness === undefined ? undefined : readProofs(options.harness),
+    knows: options.knows?.length
+      ? options.knows.map((source) => (existsSync(source) ? path.resolve(source) : source))
+      : undefined,
     plugins: Object.fromEntries(used.map(({ definition, digest }) => [definition.name, digest])),
     plugin_variants: Object.fromEntries(used.map(({ definition, variant }) => [definition.name, variant])),
   };
@@ -155,8 +168,8 @@ export interface EntrantAgents {
 
 /** Fails before any work if a key or a tool is missing. */
 export async function createEntrantAgents(
-  { entries, entrants, modelAccess, proofs }: Omit<ResolvedEntrants, "plugins">,
-  options: Omit<AgentOptions, "model" | "proofs">,
+  { entries, entrants, modelAccess, proofs, knows }: Omit<ResolvedEntrants, "plugins">,
+  options: Omit<AgentOptions, "model" | "proofs" | "knows">,
 ): Promise<EntrantAgents> {
   const agents = new Map<string, Agent | undefined>();
   for (const entrant of entrants) {
@@ -164,7 +177,7 @@ export async function createEntrantAgents(
     const model = name && settings ? { name, settings } : undefined;
     agents.set(
       formatEntrantName(entrant),
-      await entries.get(entrant.agent)?.create({ ...options, model, proofs }),
+      await entries.get(entrant.agent)?.create({ ...options, model, proofs, knows }),
     );
   }
   const agentOf = (entrant: Entrant) => {

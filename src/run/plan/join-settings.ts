@@ -7,6 +7,7 @@ import {
   listSettings,
   type SettingChange,
   type SettingRule,
+  takesKnows,
 } from "./settings-table.ts";
 
 export function hasEntrant({ entrants }: Pick<Settings, "entrants">, { agent, model }: Entrant): boolean {
@@ -35,6 +36,7 @@ function adoptUnused(own: Settings, other: Settings): Settings {
     prompt_name: (adopted.prompt === own.prompt ? own : other).prompt_name,
     command: own.command ?? other.command,
     proofs: withAgent("kani").proofs,
+    knows: (own.entrants.some(({ agent }) => takesKnows(agent)) ? own : other).knows,
     fresh_seed: own.fresh_seed ?? other.fresh_seed,
     toolchain,
     cargo_switches,

@@ -118,7 +118,9 @@ function requireAudience({ mounts = [], prompt }: RunOptions, lineup: ResolvedEn
     throw new InputError(`--prompt has no effect on ${names}.`);
 }
 
-function requireAble({ name }: AnyTask, { queue }: RunOptions, { entries }: ResolvedEntrants): void {
+function requireAble({ name }: AnyTask, { queue }: RunOptions, { entries, knows }: ResolvedEntrants): void {
+  if (knows && queue !== undefined)
+    throw new InputError("A queue's workers don't get what --knows names. Run it without --queue.");
   for (const [agent, { task = name, seesTruth }] of entries) {
     if (task !== name)
       throw new InputError(`The agent ${agent} is for --task ${task}, and this run's task is ${name}.`);
@@ -182,6 +184,7 @@ export async function planRun(options: RunOptions): Promise<Plan> {
       plugins: lineup.plugins,
       plugin_variants: lineup.plugin_variants,
       proofs: lineup.proofs,
+      knows: lineup.knows,
       protocol,
       splits,
       own_splits,

@@ -120,6 +120,11 @@ const SETTINGS = {
     affects: ({ proofs }, { agent }) => agent === "kani" && proofs,
     show: ({ proofs }) => ({ "--harness": proofs && shorten(digestOfJson(proofs)) }),
   },
+  knows: {
+    uses: ["resume", "folder"],
+    affects: ({ knows }, { agent }) => takesKnows(agent) && knows,
+    show: ({ knows }) => ({ "--knows": knows && formatSet(knows) }),
+  },
   protocol: { flag: "--protocol", uses: EVERY_USE, affects: "all" },
   splits: { flag: "--split", ...SELECTS },
   own_splits: {
@@ -227,6 +232,9 @@ export function listSettings(settings: Settings) {
 
 export const onlyReads = ({ agent }: Entrant) =>
   AGENT_NAMES.some((name) => name === agent && findAgentEntry(name).access === "reads");
+
+export const takesKnows = (agent: string) =>
+  AGENT_NAMES.some((name) => name === agent && findAgentEntry(name).remembers);
 
 /** The values of `affects` that apply to an entrant, of the three that do not apply to all. */
 export function listEffects({ plugins, sandbox }: Settings, entrant: Entrant): SettingRule["affects"][] {

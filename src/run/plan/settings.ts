@@ -43,6 +43,8 @@ export const settingsSchema = z.object({
   plugin_variants: z.record(z.string(), z.object({ version: z.string(), imports: z.string() })).optional(),
   /** The text of each file that Kani was given. */
   proofs: z.record(z.string(), z.string()).optional(),
+  /** The folders and releases that `release-diff` or the memorizer was told of. */
+  knows: z.array(z.string()).optional(),
   protocol: z.enum(PROTOCOLS),
   splits: z.array(z.string()),
   /** Those of `splits` that the user defined, with a digest of the plugins that they use. */

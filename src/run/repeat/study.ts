@@ -8,7 +8,7 @@ import { withoutKeys } from "../../models/index.ts";
 import { InputError } from "../../platform/index.ts";
 import { findPrompt } from "../../tasks/index.ts";
 import { findSplitSeed, isForeignLog, type Settings } from "../plan/settings.ts";
-import { listEffects } from "../plan/settings-table.ts";
+import { listEffects, takesKnows } from "../plan/settings-table.ts";
 import { GradeStore } from "../store/grades.ts";
 import { requireUnchangedSplits } from "../store/prepare.ts";
 import { listSelections } from "../store/selections.ts";
@@ -95,6 +95,7 @@ function describePart(store: RunStore, part: StudyPart, files: { prompt: string;
     agent: agents,
     command: agents.includes("command") ? settings.command : undefined,
     harness: agents.includes("kani") && settings.proofs ? files.proofs : undefined,
+    knows: agents.some(takesKnows) ? settings.knows : undefined,
     prompt: effects.includes("prompted") ? files.prompt : undefined,
     mount: effects.includes("sandboxed") && settings.mounts.length > 0 ? settings.mounts : undefined,
     split: splits.map(nameSplit),

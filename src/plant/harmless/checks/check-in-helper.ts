@@ -6,6 +6,7 @@ import { writeHelper } from "../helpers.ts";
 export const checkInHelper: HarmlessEdit = {
   name: "check-in-helper",
   summary: "Moves a check, or the condition of a guard, into a private function.",
+  group: "extraction",
   example: {
     before: `pub fn remove(index: usize, len: usize) -> usize {
     assert!(index < len);

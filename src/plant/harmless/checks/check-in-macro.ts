@@ -6,6 +6,7 @@ import { CALL_WIDTH, deepen, writeBlock, writeLines, writeMacroCall, writeMessag
 export const checkInMacro: HarmlessEdit = {
   name: "check-in-macro",
   summary: "Moves what a failed check does into a local macro.",
+  group: "extraction",
   example: {
     before: `pub fn last(len: usize) -> Option<usize> {
     if len == 0 {
@@ -39,9 +40,7 @@ export const checkInMacro: HarmlessEdit = {
       const passed = writePassed(excerpt, guard);
       const [text = writeMessage(excerpt, condition), ...values] = message ?? [];
       // A macro's body sees none of the function's variables or labels.
-      const exit = /^return( (None|false|true|\d+|Ok\(\(\)\)|Err\(([A-Z][\w:]*|\(\))\)))?$/.exec(
-        findExit(guard)?.text ?? "",
-      );
+      const exit = /^return (None|false|Err\(([A-Z][\w:]*|\(\))\))$/.exec(findExit(guard)?.text ?? "");
       const panics = message && values.length === 0 && /^"[^{}]*"$/.test(text);
       const failure = panics ? writeMacroCall("panic", [text]) : exit && [`${exit[0]};`];
       if (!passed || !failure || passed.length > CALL_WIDTH) continue;

@@ -99,6 +99,7 @@ function* flattenBranches(excerpt: Excerpt): Iterable<Edit[]> {
 export const guardAsBranch: HarmlessEdit = {
   name: "guard-as-branch",
   summary: "Writes an early `return` as an `if` around the rest of the function, or the other way round.",
+  group: "branches",
   example: {
     before: `pub fn last(len: usize) -> Option<usize> {
     if len == 0 {

@@ -5,19 +5,19 @@ import type { HarmlessEdit } from "../harmless-edit.ts";
 import { writeLines } from "../writing.ts";
 
 const BY_OPERATOR: Readonly<Record<string, readonly string[]>> = {
-  "<": ["below", "is_less"],
-  "<=": ["within", "at_most"],
-  ">": ["above", "exceeds"],
-  ">=": ["reached", "at_least"],
-  "==": ["same", "is_equal"],
-  "!=": ["differs", "distinct"],
+  "<": ["is_below", "is_less"],
+  "<=": ["is_within", "fits"],
+  ">": ["is_above", "exceeds"],
+  ">=": ["has_reached"],
+  "==": ["is_same", "is_equal"],
+  "!=": ["differs"],
 };
 
 /** Where a fault is a changed operator, twins may get different names. Each is true of its own code. */
 function listNames(excerpt: Excerpt, condition: SyntaxNode): readonly string[] {
   const { operator = "", right } = asComparison(excerpt, condition) ?? {};
   if (right?.text === "0")
-    return operator === "==" ? ["is_zero"] : /^(>|!=)$/.test(operator) ? ["nonzero"] : [];
+    return operator === "==" ? ["is_zero"] : /^(>|!=)$/.test(operator) ? ["is_nonzero"] : [];
   const method = /^[\w.]+\.((?:is|has)_\w+)\([^()]*\)$/.exec(condition.text)?.[1];
   return method ? [method] : (BY_OPERATOR[operator] ?? []);
 }
@@ -25,6 +25,7 @@ function listNames(excerpt: Excerpt, condition: SyntaxNode): readonly string[] {
 export const namedCondition: HarmlessEdit = {
   name: "named-condition",
   summary: "Hoists a condition into a named boolean.",
+  group: "extraction",
   example: {
     before: `pub fn check(index: usize, len: usize) {
     assert!(index < len);

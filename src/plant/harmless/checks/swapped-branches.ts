@@ -7,6 +7,7 @@ const inside = ({ start, end }: SyntaxNode) => ({ start: start + 1, end: end - 1
 export const swappedBranches: HarmlessEdit = {
   name: "swapped-branches",
   summary: "Tests the opposite of a condition, and swaps the branches.",
+  group: "branches",
   example: {
     before: `pub fn clamp(index: usize, len: usize) -> usize {
     if index < len {

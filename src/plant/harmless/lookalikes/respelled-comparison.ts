@@ -7,7 +7,6 @@ import { toReceiver } from "../writing.ts";
 
 /** Of an unsigned number. */
 const NEAR_ZERO: Readonly<Record<string, readonly [string, string][]>> = {
-  "== 0": [["<", "1"]],
   "!= 0": [
     [">", "0"],
     [">=", "1"],
@@ -39,7 +38,7 @@ function listSpellings(excerpt: Excerpt, { left, operator, right, type }: Intege
     takesMethods(low) && `${low.text}.checked_sub(${highText}).${holds ? "is_none" : "is_some"}()`,
     takesMethods(high) && `${high.text}.saturating_sub(${lowText}) ${holds ? ">" : "=="} 0`,
     low === left &&
-      low.type === "identifier" &&
+      /^(i|j|n|at|\w*(index|idx|pos|offset|bit))$/.test(low.text) &&
       `${holds ? "" : "!"}(0..${high.text}).contains(&${low.text})`,
   ].filter((spelling) => spelling !== false);
 }
@@ -47,6 +46,7 @@ function listSpellings(excerpt: Excerpt, { left, operator, right, type }: Intege
 export const respelledComparison: HarmlessEdit = {
   name: "respelled-comparison",
   summary: "Writes a comparison of unsigned numbers with another bound, a subtraction or a range.",
+  group: "comparison",
   example: {
     before: `pub fn fits(count: usize, room: usize) -> bool {
     count <= room

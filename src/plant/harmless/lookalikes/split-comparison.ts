@@ -9,6 +9,7 @@ const MOVED_BY_ONE: Readonly<Record<string, string>> = { "<": "<=", "<=": "<", "
 export const splitComparison: HarmlessEdit = {
   name: "split-comparison",
   summary: "Moves a comparison by one, and tests for equality apart.",
+  group: "comparison",
   example: {
     before: `pub fn check(index: usize, len: usize) {
     assert!(index < len);
@@ -34,7 +35,8 @@ export const splitComparison: HarmlessEdit = {
       if (stops && isStrict === !body && statement.text.endsWith(body ? "}" : ";")) {
         const copies = tests.map((test) => statement.text.replace(condition.text, () => test));
         yield [respell(statement, writeLines(excerpt, statement, copies))];
-      } else if (body) yield [respell(condition, tests.join(isStrict ? " && " : " || "))];
+      } else if (/\b(return|panic|reserve|grow)/.test(body?.text ?? ""))
+        yield [respell(condition, tests.join(isStrict ? " && " : " || "))];
     }
   },
 };
