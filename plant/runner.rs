@@ -38,11 +38,14 @@ enum Ending {
 use Ending::*;
 
 // Limits are counts where they can be, so that a busy machine finds the same faults.
-const MAX_COMBINATIONS: usize = 600;
-const MAX_OTHER_RUNS: usize = 800;
-const MAX_DEATHS: usize = 6;
-const MAX_REPORTS: usize = 6;
-const CPU_MICROSECONDS: i64 = 60_000;
+const MAX_COMBINATIONS: usize = 400;
+/// For each fault: runs of the programs that name its function, and of the others that reach it.
+const MAX_NEAR_RUNS: usize = 500;
+const MAX_FAR_RUNS: usize = 150;
+/// For each fault: deaths of one program, and programs that have ended with a report or by such deaths.
+const MAX_DEATHS: usize = 3;
+const MAX_ENDED: usize = 2;
+const CPU_MICROSECONDS: i64 = 20_000;
 const WALL_SECONDS: u32 = 10;
 const EXIT_SANITIZER: i32 = 70;
 const EXIT_PRECONDITION: i32 = 71;
@@ -99,6 +102,14 @@ fn list_runs(test: usize) -> Vec<Run> {
     runs
 }
 
+/// At most `most`, in their order. An even step could fall in with a place's values, and always miss one of them.
+fn thin(mut runs: Vec<usize>, most: usize) -> Vec<usize> {
+    runs.sort_by_key(|&run| (run as u32).wrapping_mul(2_654_435_761));
+    runs.truncate(most);
+    runs.sort();
+    runs
+}
+
 struct Runner {
     runs: Vec<Run>,
     position: *mut usize,
@@ -150,7 +161,7 @@ impl Runner {
             let Run { test, choices } = &self.runs[run];
             CHOICES = &*(choices.as_slice() as *const [usize]);
             REACHED = [false; FUNCTIONS];
-            setitimer(2, &[0, 0, 0, CPU_MICROSECONDS * if fault == 0 { 1 } else { 3 }], 0);
+            setitimer(2, &[0, 0, 0, CPU_MICROSECONDS * if fault == 0 { 1 } else { 4 }], 0);
             alarm(WALL_SECONDS);
             let has_returned = std::panic::catch_unwind(TESTS[*test].run).is_ok();
             *self.endings.add(run) = if has_returned { Returned } else { Panicked };
@@ -173,10 +184,10 @@ impl Runner {
             let is_done = is_own && self.ending(run) != Died && on_report(run);
             deaths[test] += if is_done { usize::MAX / 2 } else { 1 };
             // With no fault on, a death is mostly an allocation that is too large, and costs little.
-            let allowed = if fault == 0 { 10 * MAX_DEATHS } else { MAX_DEATHS };
+            let allowed = if fault == 0 { 20 * MAX_DEATHS } else { MAX_DEATHS };
             order.drain(..=at);
             order.retain(|&run| deaths[self.runs[run].test] < allowed);
-            if fault != 0 && deaths.iter().filter(|&&count| count >= allowed).count() >= MAX_REPORTS {
+            if fault != 0 && deaths.iter().filter(|&&count| count >= allowed).count() >= MAX_ENDED {
                 break;
             }
         }
@@ -206,12 +217,9 @@ fn main() {
         let (fault, function, naming) = (numbers[0], numbers[1], &numbers[2..]);
         let reaches = |run: &usize| unsafe { (*runner.reached.add(*run))[function] };
         let order = reaching[function].get_or_insert_with(|| {
-            let (mut near, far): (Vec<_>, Vec<_>) =
+            let (near, far): (Vec<_>, Vec<_>) =
                 sound.iter().copied().filter(reaches).partition(|&run| naming.contains(&test_of(run)));
-            let thin = |runs: &[usize], most: usize| runs.iter().copied().step_by(runs.len() / most + 1).collect::<Vec<_>>();
-            near = thin(&near, 2 * MAX_OTHER_RUNS);
-            near.extend(thin(&far, MAX_OTHER_RUNS));
-            near
+            [thin(near, MAX_NEAR_RUNS), thin(far, MAX_FAR_RUNS)].concat()
         });
         let mut written: Vec<usize> = passing.iter().copied().filter(reaches).collect();
         let mut noticing = 0;

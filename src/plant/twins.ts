@@ -82,12 +82,15 @@ function acceptInserted(
   { written }: Edited,
 ): LoadedSample {
   const spans = edits.flatMap((edit) => (edit.start === edit.end && written.get(edit)) || []);
-  const added = labelLines(file, labelledTexts(crate.files)(file), spans).map((label) => ({
-    ...label,
-    id: `${label.id}+`,
-  }));
+  const text = labelledTexts(crate.files)(file);
+  const extend = (lines: readonly LineLabel[]) => [
+    ...lines,
+    ...labelLines(file, text, spans)
+      .filter(({ line }) => !lines.some((known) => known.spans?.some(([own]) => own === line)))
+      .map((label) => ({ ...label, id: `${label.id}+`, spans: text.tokensOn(label.line) })),
+  ];
   const bugs = sample.bugs?.map((bug) =>
-    bug.required ? { ...bug, sites: bug.sites.map(({ lines }) => ({ lines: [...lines, ...added] })) } : bug,
+    bug.required ? { ...bug, sites: bug.sites.map(({ lines }) => ({ lines: extend(lines) })) } : bug,
   );
   return { sample: { ...sample, bugs }, crate };
 }

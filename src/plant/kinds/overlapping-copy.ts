@@ -1,4 +1,4 @@
-import { asCall, insert } from "../../rust/index.ts";
+import { asCall, respell } from "../../rust/index.ts";
 import { defineBodyKind } from "./bodies/define.ts";
 
 export const overlappingCopy = defineBodyKind({
@@ -25,7 +25,8 @@ export const overlappingCopy = defineBodyKind({
         ? /^copy_(to|from)$/.test(call.name)
         : /\bptr::copy$/.test(callee?.text ?? "");
       if (!isCopy || !callee || call?.hasTypeArguments) continue;
-      const edits = [insert(callee.end, "_nonoverlapping")];
+      const word = callee.field("field") ?? callee.field("name") ?? callee;
+      const edits = [respell(word, `${word.text}_nonoverlapping`)];
       yield {
         node,
         edits,

@@ -1,6 +1,6 @@
 // The crate's unit and integration tests, as `cargo test` builds them but under AddressSanitizer.
 import { z } from "zod";
-import { FailureError, parseJsonAs, shellWord } from "../../platform/index.ts";
+import { FailureError, groupBy, parseJsonAs, shellWord } from "../../platform/index.ts";
 import { type Compiler, fromFirstError } from "../../rust/index.ts";
 import { UnsuitableCrate } from "../unsuitable.ts";
 import { MAX_NOTICING, readKitFile, SANITIZER_OPTIONS } from "./kit.ts";
@@ -8,16 +8,35 @@ import type { Switch } from "./switches.ts";
 
 const WRAPPER = "../rustc-wrapper";
 const CLEAN_CPU_SECONDS = 5;
-/** A fault can make a test loop for ever. It gets this many times what it took with none. */
+/** A fault can make tests loop for ever. They get this many times what they took with none. */
 const SLOWDOWN = 5;
+/** What it takes to start a program under the sanitizer. */
+const START_SECONDS = 0.02;
 const OUT_OF_CPU = 152;
 
-/** Prints a test's exit code, its CPU seconds and the functions that it reached. A deadlock uses no CPU. */
-const RUN_TEST = `export CARGO_MANIFEST_DIR=$PWD ${SANITIZER_OPTIONS}:hard_rss_limit_mb=1024
+/**
+ * `time_test` prints a test's exit code, its CPU seconds and the functions that it reached. `count_failing` adds to
+ * `count`. Starting a program costs more than most tests do, so it runs many at once and halves those that fail.
+ * It gives up on a fault that makes them too slow.
+ */
+const FUNCTIONS = `export CARGO_MANIFEST_DIR=$PWD ${SANITIZER_OPTIONS}:hard_rss_limit_mb=1024
 TIMEFORMAT='%U %S'
-run_test() {
-  { time { (ulimit -S -c 0 -t "$4"; PLANTED_FAULT=$3 exec timeout -k 1 $((20 * $4)) "$1" --exact "$2" &>/dev/null 9>../reached); }; } 2>../time
-  echo $? $(tail -n 1 ../time) $(<../reached)
+run_tests() {
+  (ulimit -S -c 0 -t "$3"; PLANTED_FAULT=$2 exec timeout -k 1 $((20 * $3)) "$1" --test-threads=1 --exact "\${@:4}" &>/dev/null 9>../reached)
+}
+time_test() {
+  { time { run_tests "$@"; }; } 2>../time
+  local status=$? times
+  mapfile -t times <../time
+  echo $status \${times[-1]} $(<../reached)
+}
+count_failing() {
+  local half=$((($# - 3) / 2))
+  ((count > ${MAX_NOTICING})) || run_tests "$@" && return
+  (($? != ${OUT_OF_CPU})) || { count=${MAX_NOTICING + 1}; return; }
+  ((half > 0)) || { ((++count)); return; }
+  count_failing "\${@:1:3}" "\${@:4:half}"
+  count_failing "\${@:1:3}" "\${@:4+half}"
 }`;
 
 const artifactSchema = z.object({
@@ -48,9 +67,6 @@ async function buildTests(compiler: Compiler): Promise<string[]> {
     .sort();
 }
 
-const toCall = ({ program, name }: Pick<OwnTest, "program" | "name">, fault: number, seconds: number) =>
-  `run_test ${shellWord(program)} ${shellWord(name)} ${fault} ${seconds}`;
-
 /** Builds the tests of the sources last shown, and runs each with no fault on. */
 export async function runOwnTests(compiler: Compiler): Promise<OwnTest[]> {
   const listed: Pick<OwnTest, "program" | "name">[] = [];
@@ -61,9 +77,10 @@ export async function runOwnTests(compiler: Compiler): Promise<OwnTest[]> {
     if (exitCode !== 0) throw new FailureError(`A test program does not start:\n${stderr.slice(0, 2000)}`);
     for (const name of stdout.match(/^.+(?=: test$)/gm) ?? []) listed.push({ program, name });
   }
-  const { stdout } = await compiler.run(
-    [RUN_TEST, ...listed.map((test) => toCall(test, 0, CLEAN_CPU_SECONDS))].join("\n"),
+  const calls = listed.map(
+    ({ program, name }) => `time_test ${shellWord(program)} 0 ${CLEAN_CPU_SECONDS} ${shellWord(name)}`,
   );
+  const { stdout } = await compiler.run([FUNCTIONS, ...calls].join("\n"));
   const endings = (stdout.match(/^\d+ \d+\.\d+ \d+\.\d+.*/gm) ?? []).map((line) =>
     line.split(" ").map(Number),
   );
@@ -88,16 +105,18 @@ export async function countNoticing(
   known: number,
 ): Promise<number> {
   const reaching = tests.filter(({ reached }) => reached.has(functionNumber));
-  const quick = reaching
-    .flatMap(({ seconds, ...test }) => (seconds === undefined ? [] : { ...test, seconds }))
-    .sort((a, b) => a.seconds - b.seconds);
+  const quick = reaching.flatMap(({ seconds, ...test }) =>
+    seconds === undefined ? [] : { ...test, seconds },
+  );
   const start = known + reaching.length - quick.length;
   if (quick.length === 0) return start;
-  const calls = quick.map(
-    (test) =>
-      `((count > ${MAX_NOTICING})) || [[ $(${toCall(test, number, Math.ceil(SLOWDOWN * test.seconds + 0.1))}) == "0 "* ]] || ((++count))`,
-  );
-  const { stdout } = await compiler.run([RUN_TEST, `count=${start}`, ...calls, "echo $count"].join("\n"));
+  const calls = [...groupBy(quick, ({ program }) => [program])].map(([program, own]) => {
+    const seconds = Math.ceil(
+      SLOWDOWN * own.reduce((sum, test) => sum + Math.max(0, test.seconds - START_SECONDS), 0.01),
+    );
+    return `count_failing ${[program, `${number}`, `${seconds}`, ...own.map(({ name }) => name)].map(shellWord).join(" ")}`;
+  });
+  const { stdout } = await compiler.run([FUNCTIONS, `count=${start}`, ...calls, "echo $count"].join("\n"));
   return z.coerce
     .number()
     .int()

@@ -161,11 +161,12 @@ async function surveyWith(compiler: Compiler, sound: SoundCrate): Promise<Survey
   if (!docs) throw new UnsuitableCrate("its doc tests do not build");
   if (tests.length + docs.passing === 0) throw new UnsuitableCrate("it has no tests");
   const open = switches.filter(({ number }) => (docs.noticing.get(number) ?? 0) <= MAX_NOTICING);
-  const generated = readTestFile(generateTests(sources), { library: "sample", findVarying: findOneOf });
-  const compiled = (await search(generated, true, open))?.compiled ?? new Set();
   const listReports = ({ number }: Switch) => found.flatMap(({ reports }) => reports.get(number) ?? []);
-  const unproved = open.filter((one) => !listReports(one).some(({ isFromSanitizer }) => isFromSanitizer));
-  await search(readOwnTests(sound, library, tests), false, unproved);
+  const listUnproved = () =>
+    open.filter((one) => !listReports(one).some(({ isFromSanitizer }) => isFromSanitizer));
+  const generated = readTestFile(generateTests(sources), { library: "sample", findVarying: findOneOf });
+  const compiled = (await search(generated, true, listUnproved()))?.compiled ?? new Set();
+  await search(readOwnTests(sound, library, tests), false, listUnproved());
 
   const candidates: PlantCandidate[] = [];
   // Two faults of one kind at one place would be much the same case.
