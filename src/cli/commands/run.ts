@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { InputError } from "../../platform/index.ts";
 import { type DryRun, dryRun, type RunOptions, type RunReport, run } from "../../run/index.ts";
 import type { Subcommand } from "../flags/group.ts";
@@ -11,6 +12,8 @@ import { log } from "../output/streams.ts";
 import { addAllFiguresFlag } from "../output/table-output.ts";
 
 function runWithProgress(options: RunOptions): Promise<RunReport> {
+  // By default the heap may grow to four times what is in use, which only a long run has the time to reach.
+  setFlagsFromString("--heap-growing-percent=40");
   const progress = new Progress();
   const interrupt = new Interrupt((text) => progress.say(text));
   return run({

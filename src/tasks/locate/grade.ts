@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import {
   type Answer,
   type Dataset,
@@ -7,14 +8,18 @@ import {
   type Sample,
 } from "../../dataset/index.ts";
 import { type Files, onceEach } from "../../platform/index.ts";
-import { itemTable } from "./item-table.ts";
+import { type ItemTable, itemTable } from "./item-table.ts";
 import { type Judgement, judge, needsItems } from "./judge.ts";
 import type { Grade } from "./metrics.ts";
 
-const NO_FILES: Files = new Map();
-
 /** Whoever keeps a sample's files keeps its table too. */
 const findItemTables = onceEach((files: Files) => onceEach((sample: Sample) => itemTable(sample, files)));
+
+/** Nobody lets go of the files of these, so only the latest are kept. */
+const tablesWithoutFiles = new LRUCache<Sample, ItemTable>({
+  max: 64,
+  memoMethod: (sample) => itemTable(sample, new Map()),
+});
 
 /** Loads the sample's table of items only where that matters. */
 export async function judgeAnswer(
@@ -24,8 +29,10 @@ export async function judgeAnswer(
   protocol: Protocol,
 ): Promise<Judgement> {
   if (protocol === "blind") requireSource(dataset, "Scoring under the blind protocol");
-  const files: Files = needsItems(answer, protocol) ? (await dataset.load(sample)).files : NO_FILES;
-  return judge(sample, answer, protocol, findItemTables(files)(sample), dataset.cases);
+  const table = needsItems(answer, protocol)
+    ? findItemTables((await dataset.load(sample)).files)(sample)
+    : tablesWithoutFiles.memo(sample);
+  return judge(sample, answer, protocol, table, dataset.cases);
 }
 
 /** Judges one answer that is in no run. */
