@@ -1,4 +1,4 @@
-import { renameSync, writeFileSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { z } from "zod";
 import { costSchema, type Spending, sumTokens, usageSchema } from "../../models/index.ts";
@@ -14,11 +14,17 @@ const ledgerSchema = z.object({
   cost: costSchema,
 });
 
-/** Done at each reply, so it doesn't wait for the disk: after a power cut the records stand in. */
+/**
+ * Done at each reply, so it doesn't wait for the disk: after a power cut the records stand in. One small write covers
+ * the old text, and a kill cannot split that. A rename would make ext4 write the file out each time.
+ */
 export function writeLedger(run: string, { usage, cost }: Spending): void {
-  const file = path.join(run, LEDGER_FILE);
-  writeFileSync(`${file}.new`, formatJson({ format_version: RUN_FORMAT, usage, cost }));
-  renameSync(`${file}.new`, file);
+  const file = openSync(path.join(run, LEDGER_FILE), constants.O_WRONLY | constants.O_CREAT);
+  try {
+    writeFileSync(file, formatJson({ format_version: RUN_FORMAT, usage, cost }).padEnd(fstatSync(file).size));
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** All that the run is known to have spent, given the sum of its records. */
