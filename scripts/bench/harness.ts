@@ -5,10 +5,11 @@ import type { LoadedSample } from "../../src/dataset/sample.ts";
 import { select } from "../../src/dataset/selection/filters.ts";
 import { loadEach, writeFolder } from "../../src/dataset/storage/folder.ts";
 import { withScratchFolder } from "../../src/platform/fs/files.ts";
+import { memoize } from "../../src/platform/memoize.ts";
 import { readManifest } from "../../src/rust/package/manifest.ts";
 import { PEERS, pythonWith } from "../python.ts";
 import { scriptedModel } from "../scripted-model.ts";
-import { type Figure, measure, WATCHED_MIZAN } from "./measure.ts";
+import { type Cost, type Figure, measure, WATCHED_MIZAN } from "./measure.ts";
 
 const SAMPLES = 172;
 const ANSWER = '{"is_vulnerable": false, "cwe_type": [], "vulnerable_functions": {}, "vulnerable_lines": {}}';
@@ -45,86 +46,54 @@ async function writeSamples(folder: string, count: number): Promise<void> {
   );
 }
 
-async function figuresIn(folder: string): Promise<Figure[]> {
-  const model = await scriptedModel(COMMANDS);
-  const run = async (count: number, requests: number) => {
-    const before = model.requests();
-    const args = [
-      "run",
-      path.join(folder, `${count}`),
-      "--model",
-      "openai-compatible/scripted",
-      "--base-url",
-      model.baseUrl,
-      "--sandbox",
-      "bubblewrap",
-    ];
-    const cost = await measure([
-      ...WATCHED_MIZAN,
-      ...args,
-      "-o",
-      path.join(folder, `run-${count}`),
-      "--json",
-    ]);
-    assert.equal(model.requests() - before, requests);
-    assert.equal(JSON.parse(cost.stdout).results[0].outcomes.answered, count);
+/** Measures a command on `count` samples, which must make every request of the script. */
+function measureRun(count: number, run: (dataset: string, url: string, output: string) => Promise<Cost>) {
+  return withScratchFolder(async (folder) => {
+    const dataset = path.join(folder, "dataset");
+    await writeSamples(dataset, count);
+    const model = await scriptedModel(COMMANDS);
+    const cost = await run(dataset, model.baseUrl, path.join(folder, "output")).finally(model.close);
+    assert.equal(model.requests(), count * (COMMANDS.length + 1));
     return cost;
-  };
-  try {
-    for (const count of [SAMPLES, 10 * SAMPLES]) await writeSamples(path.join(folder, `${count}`), count);
-    const turns = SAMPLES * (COMMANDS.length + 1);
-    const [ours, tenfold, resumed] = [
-      await run(SAMPLES, turns),
-      await run(10 * SAMPLES, 10 * turns),
-      await run(10 * SAMPLES, 0),
-    ];
-    const python = await pythonWith(PEERS);
-    const before = model.requests();
-    const theirs = await measure(
-      [
-        python,
-        path.join(import.meta.dirname, "inspect_peer.py"),
-        path.join(folder, `${SAMPLES}`),
-        model.baseUrl,
-        path.join(folder, "logs"),
-      ],
-      { env: { LOCAL_API_KEY: "none" } },
-    );
-    assert.equal(model.requests() - before, turns);
-    const [cpu, memory] = [
-      (seconds: number) => `${seconds.toFixed(1)} CPU s`,
-      (mebibytes: number) => `${mebibytes.toFixed(0)} MiB`,
-    ];
-    return [
-      {
-        name: `${SAMPLES} samples of 10 shell calls / inspect-ai`,
-        value: ours.cpuSeconds / theirs.cpuSeconds,
-        detail: `${cpu(ours.cpuSeconds)} / ${cpu(theirs.cpuSeconds)}`,
-        atMost: 1 / 15,
-      },
-      {
-        name: "peak memory of that run / 250 MB",
-        value: (ours.peakMb * 2 ** 20) / 250e6,
-        detail: memory(ours.peakMb),
-        atMost: 1,
-      },
-      {
-        name: "peak memory at ten times the samples / at once",
-        value: tenfold.peakMb / ours.peakMb,
-        detail: memory(tenfold.peakMb),
-        atMost: 1.25,
-      },
-      {
-        name: "resuming that run / making it",
-        value: resumed.cpuSeconds / tenfold.cpuSeconds,
-        detail: `${cpu(resumed.cpuSeconds)} / ${cpu(tenfold.cpuSeconds)}`,
-      },
-    ];
-  } finally {
-    model.close();
-  }
+  });
 }
 
+const measureMizan = memoize(async (count: number) => {
+  const flags = ["--model=openai-compatible/scripted", "--sandbox=bubblewrap", "--json"];
+  const cost = await measureRun(count, (dataset, url, output) =>
+    measure([...WATCHED_MIZAN, "run", dataset, ...flags, "--base-url", url, "-o", output]),
+  );
+  assert.equal(JSON.parse(cost.stdout).results[0].outcomes.answered, count);
+  return cost;
+});
+
 export async function* bench(): AsyncIterable<Figure> {
-  yield* await withScratchFolder(figuresIn);
+  const peer = [await pythonWith(PEERS), path.join(import.meta.dirname, "inspect_peer.py")];
+  const ours = await measureMizan(SAMPLES);
+  const theirs = await measureRun(SAMPLES, (...args) =>
+    measure([...peer, ...args], { env: { LOCAL_API_KEY: "none" } }),
+  );
+  yield {
+    name: `${SAMPLES} samples of 10 shell calls / inspect-ai`,
+    value: ours.cpuSeconds / theirs.cpuSeconds,
+    detail: `${ours.cpuSeconds.toFixed(1)} / ${theirs.cpuSeconds.toFixed(1)} CPU s`,
+    atMost: 1 / 20,
+  };
+}
+
+export async function* benchMemory(): AsyncIterable<Figure> {
+  const { peakMb } = await measureMizan(SAMPLES);
+  yield {
+    name: `peak memory of ${SAMPLES} samples of 10 shell calls / 250 MB`,
+    value: (peakMb * 2 ** 20) / 250e6,
+    detail: `${peakMb.toFixed(0)} MiB`,
+    atMost: 1,
+  };
+  const tenfold = await measureMizan(10 * SAMPLES);
+  yield {
+    name: "peak memory at ten times the samples / at once",
+    value: tenfold.peakMb / peakMb,
+    detail: `${tenfold.peakMb.toFixed(0)} MiB`,
+    atMost: 1.25,
+  };
 }

@@ -4,9 +4,11 @@ import type { Figure } from "./measure.ts";
 
 const PARTS: Record<string, () => Promise<{ bench(): AsyncIterable<Figure> }>> = {
   "start-up": () => import("./start-up.ts"),
+  "first-run": () => import("./first-run.ts"),
   mutate: () => import("./mutate.ts"),
   "large-crate": () => import("./large-crate.ts"),
   harness: () => import("./harness.ts"),
+  "run-memory": async () => ({ bench: (await import("./harness.ts")).benchMemory }),
   grade: () => import("./grade.ts"),
   judge: () => import("./judge.ts"),
   plant: () => import("./plant.ts"),
