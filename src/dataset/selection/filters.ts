@@ -121,10 +121,11 @@ export function select(dataset: Dataset, filters: Filters): Dataset {
   const samples = dataset.samples.filter(({ id }) => kept.has(id));
   if (samples.length === 0) {
     const present = [...new Set(dataset.samples.map(({ level }) => level))].join(", ");
+    const crates = filters.partition ? `; crates: ${new Set(facts.map(({ crate }) => crate)).size}` : "";
     throw new InputError(
       dataset.samples.length === 0
         ? "The dataset has no samples."
-        : `The filters select none of the ${dataset.samples.length} samples (levels: ${present}). Loosen or drop one.`,
+        : `The filters select none of the ${dataset.samples.length} samples (levels: ${present}${crates}). Loosen or drop one.`,
     );
   }
   return { ...dataset, samples };

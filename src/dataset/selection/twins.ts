@@ -17,17 +17,23 @@ export interface TwinFacts extends Pick<Sample, "cases" | "level" | "vulnerable"
  * cases has no other.
  */
 export function findTwins<T extends TwinFacts>(rows: readonly T[]): [vulnerable: T, patched: T][] {
-  const twins = new Map<string, [T, T]>();
-  for (const group of groupBy(rows, ({ cases, level, epoch }) =>
-    cases.map((id) => `${epoch} ${level} ${id}`),
-  ).values()) {
+  const listKeys = ({ cases, level, epoch }: T) => cases.map((id) => `${epoch} ${level} ${id}`);
+  const twins: [T, T][] = [];
+  const shared = new Set<string>();
+  for (const group of groupBy(rows, listKeys).values()) {
     for (const vulnerable of group.filter((row) => row.vulnerable)) {
       for (const patched of group.filter((row) => !row.vulnerable)) {
-        twins.set(`${vulnerable.epoch}\n${vulnerable.sample}\n${patched.sample}`, [vulnerable, patched]);
+        // Only samples of several cases can meet in two groups.
+        const key =
+          vulnerable.cases.length > 1 && `${vulnerable.epoch}\n${vulnerable.sample}\n${patched.sample}`;
+        if (!key || !shared.has(key)) twins.push([vulnerable, patched]);
+        if (key) shared.add(key);
       }
     }
   }
-  const isExact = ([a, b]: [T, T]) => a.cases.toSorted().join() === b.cases.toSorted().join();
-  const matched = new Set([...twins.values()].filter(isExact).flat());
-  return [...twins.values()].filter((pair) => isExact(pair) || !pair.some((row) => matched.has(row)));
+  const isExact = ([a, b]: [T, T]) =>
+    a.cases.length === b.cases.length && a.cases.every((id) => b.cases.includes(id));
+  if (twins.every(isExact)) return twins;
+  const matched = new Set(twins.filter(isExact).flat());
+  return twins.filter((pair) => isExact(pair) || !pair.some((row) => matched.has(row)));
 }
