@@ -19,7 +19,7 @@ import { makePlanted, writeDataset } from "./made-planted.ts";
 import type { Figure } from "./measure.ts";
 
 /** MIZAN_BENCH_CASES=100000 tries the largest dataset that mizan is meant for. */
-const LARGE = Number(process.env.MIZAN_BENCH_CASES ?? 2000);
+const LARGE = Number(process.env.MIZAN_BENCH_CASES ?? 1000);
 
 function listSteps(scratch: string, count: number): Record<string, () => Promise<unknown>> {
   const [dataset = "", answers = "", folder = "", chats = ""] = [

@@ -84,7 +84,7 @@ export interface PlantedFault {
 
 /** Said of whatever holds the code or the labels of planted bugs. */
 export const PLANTED_WARNING =
-  "This gives planted bugs away, and they measure something only while no model has seen them. After you publish it or train on it, test on others.";
+  "This gives planted bugs away, and they measure something only while no model has seen them. After you publish it or train on it, test on other crates.";
 
 /** One bug: a disclosed one, or a planted one. */
 export interface Case {
