@@ -7,36 +7,24 @@ import { MAX_NOTICING, readKitFile, SANITIZER_OPTIONS } from "./kit.ts";
 import type { Switch } from "./switches.ts";
 
 const WRAPPER = "../rustc-wrapper";
-const CLEAN_CPU_SECONDS = 5;
+const CLEAN_CPU_SECONDS = 2;
 /** A fault can make tests loop for ever. They get this many times what they took with none. */
 const SLOWDOWN = 5;
 /** What it takes to start a program under the sanitizer. */
 const START_SECONDS = 0.02;
 const OUT_OF_CPU = 152;
 
-/**
- * `time_test` prints a test's exit code, its CPU seconds and the functions that it reached. `count_failing` adds to
- * `count`. Starting a program costs more than most tests do, so it runs many at once and halves those that fail.
- * It gives up on a fault that makes them too slow.
- */
+/** Both take a program, a fault, a limit in CPU seconds and the names of tests. A deadlock uses no CPU. */
 const FUNCTIONS = `export CARGO_MANIFEST_DIR=$PWD ${SANITIZER_OPTIONS}:hard_rss_limit_mb=1024
 TIMEFORMAT='%U %S'
 run_tests() {
-  (ulimit -S -c 0 -t "$3"; PLANTED_FAULT=$2 exec timeout -k 1 $((20 * $3)) "$1" --test-threads=1 --exact "\${@:4}" &>/dev/null 9>../reached)
+  (ulimit -S -c 0 -t "$3"; PLANTED_FAULT=$2 exec timeout -k 1 $((20 * $3)) "$1" --test-threads=1 --exact "\${@:4}" &>../output 9>../reached)
 }
 time_test() {
   { time { run_tests "$@"; }; } 2>../time
   local status=$? times
   mapfile -t times <../time
   echo $status \${times[-1]} $(<../reached)
-}
-count_failing() {
-  local half=$((($# - 3) / 2))
-  ((count > ${MAX_NOTICING})) || run_tests "$@" && return
-  (($? != ${OUT_OF_CPU})) || { count=${MAX_NOTICING + 1}; return; }
-  ((half > 0)) || { ((++count)); return; }
-  count_failing "\${@:1:3}" "\${@:4:half}"
-  count_failing "\${@:1:3}" "\${@:4+half}"
 }`;
 
 const artifactSchema = z.object({
@@ -81,6 +69,7 @@ export async function runOwnTests(compiler: Compiler): Promise<OwnTest[]> {
     ({ program, name }) => `time_test ${shellWord(program)} 0 ${CLEAN_CPU_SECONDS} ${shellWord(name)}`,
   );
   const { stdout } = await compiler.run([FUNCTIONS, ...calls].join("\n"));
+  // Each line has an exit code, the user and system seconds, and the functions that the test reached.
   const endings = (stdout.match(/^\d+ \d+\.\d+ \d+\.\d+.*/gm) ?? []).map((line) =>
     line.split(" ").map(Number),
   );
@@ -97,6 +86,36 @@ export async function runOwnTests(compiler: Compiler): Promise<OwnTest[]> {
   });
 }
 
+/**
+ * How many of one program's tests fail with a fault on, as far as `enough`. Starting a program costs more than most
+ * tests do, so they run together, and after a crash the rest do. A failure that names no test counts as enough.
+ */
+async function countFailing(
+  compiler: Compiler,
+  tests: readonly OwnTest[],
+  fault: number,
+  enough: number,
+): Promise<number> {
+  if (!tests[0] || enough <= 0) return 0;
+  const clean = tests.reduce((sum, { seconds = 0 }) => sum + Math.max(0, seconds - START_SECONDS), 0.01);
+  const args = [
+    tests[0].program,
+    `${fault}`,
+    `${Math.ceil(SLOWDOWN * clean)}`,
+    ...tests.map(({ name }) => name),
+  ];
+  const { exitCode, stdout } = await compiler.run(
+    `${FUNCTIONS}\nrun_tests ${args.map(shellWord).join(" ")} || { grep -a '^test ' ../output | cut -c1-1000; exit 1; }`,
+  );
+  if (exitCode === 0) return 0;
+  const started = new Map(
+    [...stdout.matchAll(/^test (\S+) (?:- should panic )?\.\.\. (ok$)?/gm)].map(([, name, ok]) => [name, ok]),
+  );
+  const failed = [...started.values()].filter((ok) => !ok).length;
+  const rest = tests.filter(({ name }) => !started.has(name));
+  return failed === 0 ? enough : failed + (await countFailing(compiler, rest, fault, enough - failed));
+}
+
 /** Adds to `known` the tests that fail with the fault on. It stops counting once they are too many. */
 export async function countNoticing(
   compiler: Compiler,
@@ -105,20 +124,9 @@ export async function countNoticing(
   known: number,
 ): Promise<number> {
   const reaching = tests.filter(({ reached }) => reached.has(functionNumber));
-  const quick = reaching.flatMap(({ seconds, ...test }) =>
-    seconds === undefined ? [] : { ...test, seconds },
-  );
-  const start = known + reaching.length - quick.length;
-  if (quick.length === 0) return start;
-  const calls = [...groupBy(quick, ({ program }) => [program])].map(([program, own]) => {
-    const seconds = Math.ceil(
-      SLOWDOWN * own.reduce((sum, test) => sum + Math.max(0, test.seconds - START_SECONDS), 0.01),
-    );
-    return `count_failing ${[program, `${number}`, `${seconds}`, ...own.map(({ name }) => name)].map(shellWord).join(" ")}`;
-  });
-  const { stdout } = await compiler.run([FUNCTIONS, `count=${start}`, ...calls, "echo $count"].join("\n"));
-  return z.coerce
-    .number()
-    .int()
-    .parse(stdout.trim() || undefined);
+  const quick = reaching.filter(({ seconds }) => seconds !== undefined);
+  let count = known + reaching.length - quick.length;
+  for (const own of groupBy(quick, ({ program }) => [program]).values())
+    count += await countFailing(compiler, own, number, MAX_NOTICING + 1 - count);
+  return count;
 }
