@@ -137,6 +137,9 @@ export function leavesNoTemporary(excerpt: Excerpt, node: SyntaxNode): boolean {
     ((place.type === "field_expression" || isUnary(place, "*")) && isNamed(place.named[0] as SyntaxNode));
   const call = asCall(node);
   if (call) return (!call.receiver || isNamed(call.receiver)) && call.args.every(isPlain);
+  // A comparison borrows its operands.
+  if (/^([=!<>]=|[<>])$/.test(node.field("operator")?.type ?? "") && !findSharedType(excerpt, node.named))
+    return node.named.every((side) => isNamed(side) || isInert(excerpt, side));
   if (/^(parenthesized|tuple|unit|binary)_expression$/.test(node.type)) return node.named.every(isPlain);
   return isNamed(node) || isInert(excerpt, node);
 }

@@ -80,7 +80,7 @@ export function removeStatement({ text, source, library, around }: Excerpt, stat
   const isTooShort =
     left.length === 0 ||
     (left.length === 1 &&
-      statement.parent?.parent?.type === "unsafe_block" &&
+      statement.parent?.parent?.type !== "function_item" &&
       !/;$|\n/.test(left[0]?.text ?? ""));
   if (isTooShort || !names.every(isUsed) || !/^\s*\n/.test(after)) return [];
   if (source.tokens.some(({ kind, end }) => kind === "comment" && end === before.trimEnd().length)) return [];

@@ -2,7 +2,7 @@ import { asCall, respell, type SyntaxNode } from "../../../rust/index.ts";
 import { toOwnStatement } from "../conditions.ts";
 import type { HarmlessEdit } from "../harmless-edit.ts";
 import { findIntegerType, isFixed, isInert, mentions, SOME_INTEGER } from "../operands.ts";
-import { writeBlock, writeLines, writeMacroCall } from "../writing.ts";
+import { CALL_WIDTH, writeBlock, writeLines, writeMacroCall } from "../writing.ts";
 
 /** The `checked_` call in a value, and the lines that do what the value does on `None`. */
 function splitFailure(value: SyntaxNode): { checked: SyntaxNode; failure: string[] } | undefined {
@@ -18,6 +18,7 @@ function splitFailure(value: SyntaxNode): { checked: SyntaxNode; failure: string
 export const uncheckedArithmetic: HarmlessEdit = {
   name: "unchecked-arithmetic",
   summary: "Writes `checked_add` and its kin as arithmetic that may wrap, and a test of the result.",
+  group: "comparison",
   example: {
     before: `pub fn total(len: usize, extra: usize) -> usize {
     let total = len.checked_add(extra).expect("too long");
@@ -72,7 +73,8 @@ export const uncheckedArithmetic: HarmlessEdit = {
         call.operation === "add"
           ? `Some(${first}.wrapping_add(${second})).filter(|&sum| sum >= ${first})`
           : `Some(${first}.wrapping_sub(${second})).filter(|_| ${first} >= ${second})`;
-      if (isFixed(call.receiver) && !mentions(first, "sum") && second !== "0")
+      const isShort = spelling.length <= CALL_WIDTH && node.parent?.type !== "field_expression";
+      if (isShort && isFixed(call.receiver) && !mentions(first, "sum") && second !== "0")
         yield [respell(node, spelling)];
     }
   },
