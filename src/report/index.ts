@@ -72,4 +72,4 @@ export {
   type SampleRecord,
 } from "./tables/head-to-head.ts";
 export { type Leaderboard, leaderboards, type Standing } from "./tables/leaderboard.ts";
-export { type RealAndPlanted, setSideBySide } from "./tables/real-and-planted.ts";
+export { setSideBySide } from "./tables/real-and-planted.ts";

@@ -50,7 +50,6 @@ export function Fix(props: CaseProps) {
           {twins && (
             <p>
               Between the twins at {twins.level} level.
-              {props.bug.planted && " They may also differ in harmless edits."}
               {others.length > 0 && ` It also fixes ${others.join(", ")}.`}
             </p>
           )}
