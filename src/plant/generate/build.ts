@@ -54,6 +54,8 @@ function rateProducer(call: FunctionInstance, needsContent: boolean): number {
     /static|inline|const|raw|uninit|_in$/.test(name) ? 5 : 0,
     unwrapped(output) === output ? 0 : 1,
     trait ? 0.5 : 0,
+    // Such a trait most often asks the same of a type argument, which these lack.
+    trait && output.args.some((one) => isOfLibrary(one) || one.name === "MaybeUninit") ? 3 : 0,
     name === "new" ? 0 : 0.25,
   ];
   return penalties.reduce((sum, penalty) => sum + penalty, parameters.length);

@@ -11,6 +11,7 @@ import {
   lastSegment,
   mentions,
   type RustType,
+  referent,
   type TypeBindings,
   toType,
   UNKNOWN,
@@ -30,6 +31,7 @@ const ELEMENT_TRAITS = toWordSet(
 );
 const NUMBER_TRAITS = /^(Copy|Display|Pod|Zeroable|Zero|One|Num|PrimInt|(Add|Sub|Mul|Div)(Assign)?)$/;
 const [BYTE, NUMBER, USIZE] = [toType("u8"), toType("u64"), toType("usize")];
+const HASHER_BUILDER = toType("BuildHasherDefault", toType("DefaultHasher"));
 const MAX_DEPTH = 8;
 
 /** A type that meets a bound of std's. */
@@ -45,7 +47,7 @@ function satisfy({ name, args: [first] }: RustType, element: RustType): RustType
     Read: toType("&", toType("[]", BYTE)),
     Write: toType("Vec", BYTE),
     Hasher: toType("DefaultHasher"),
-    BuildHasher: toType("BuildHasherDefault", toType("DefaultHasher")),
+    BuildHasher: HASHER_BUILDER,
   }[name];
 }
 
@@ -65,7 +67,8 @@ class Solver {
   }
 
   /** A parameter that its impl leaves open takes the type's default, or what the type's other impls ask of it. */
-  solveOwner(owner: RustType): RustType {
+  solveOwner(whole: RustType): RustType {
+    const owner = referent(whole);
     const defaults = [...(this.api.genericsOf(owner.name)?.parameters.values() ?? [])];
     const siblings = this.api.impls.filter((impl) => impl.owner.name === owner.name && !impl.trait);
     for (const [at, { name }] of owner.args.entries()) {
@@ -86,7 +89,7 @@ class Solver {
         this.bindings.set(name, this.solve(given));
       else if (asked) this.bindings.set(name, this.#choose([asked.bound]));
     }
-    return this.solve(owner);
+    return this.solve(whole);
   }
 
   solve(type: RustType): RustType {
@@ -101,6 +104,7 @@ class Solver {
       }
       return this.bindings.get(name) ?? UNKNOWN;
     }
+    if (name === "BuildHasherDefault") return HASHER_BUILDER;
     const args = type.args.map((one) => this.solve(one));
     if (name === "impl") return this.#choose(args);
     if (!name.startsWith("::")) return toType(name, ...args);

@@ -187,7 +187,7 @@ export function formatCall(call: FunctionInstance, args: readonly string[]): str
   const [receiver = "", ...rest] = args;
   if (!owner) return `${name}(${args.join(", ")})`;
   const isMethod = parameters[0]?.name === "self";
-  const variable = /^(?:&|&mut )?\*(\w+)$/.exec(receiver)?.[1];
+  const variable = /^(?:&|&mut )?\*?([a-z][\w.]*)$/.exec(receiver)?.[1];
   if (!trait && isMethod && variable) return `${variable}.${name}(${rest.join(", ")})`;
   if (!trait) return `<${formatType(owner)}>::${name}(${args.join(", ")})`;
   const given = trait.args.length > 0 ? `<${trait.args.map(formatType).join(", ")}>` : "";
