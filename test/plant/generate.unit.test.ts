@@ -73,6 +73,23 @@ describe("generated tests", () => {
     }
   });
 
+  test.each([
+    ["A: Allocator = Global", "sample::Deque<Element>"],
+    ["A: ArrayLength", "sample::Deque<Element, typenum::U4>"],
+  ])("find an argument for %s", (parameter, type) => {
+    const tests = generate(`pub struct Deque<T, ${parameter}>(T, A);
+      impl<T, ${parameter.split(" =")[0]}> Deque<T, A> { pub fn new() -> Self {} }`);
+    expect(tests.test_deque_new).toContain(`<${type}>::new()`);
+  });
+
+  test("fill a queue's consumer through its producer", () => {
+    const tests = generate(`pub struct Producer<T>(*mut T); pub struct Consumer<T>(*mut T);
+      pub fn queue<T>(capacity: usize) -> (Producer<T>, Consumer<T>) {}
+      impl<T> Producer<T> { pub fn push(&mut self, item: T) {} }
+      impl<T> Consumer<T> { pub fn skip(&mut self, count: usize) {} }`);
+    expect(tests.test_consumer_skip).toMatch(/= sample::queue.*producer\.push\(.*consumer\.skip\(count\)/s);
+  });
+
   test("call only what is safe, public and compiled, by its public path", () => {
     const tests = generate(
       `mod inner; pub mod codec { pub use crate::inner::{decode as read, more::*}; }

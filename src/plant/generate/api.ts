@@ -49,11 +49,16 @@ export class PublicApi {
   readonly functions: ApiFunction[] = [];
   /** Types and traits, by their name as a `RustType`. */
   readonly declarations = new Map<string, SyntaxNode>();
+  /** The path of the crate whose types are lengths, if the library uses it. */
+  readonly typenum: string;
   readonly #tree: ModuleTree;
 
   /** The root file comes first. */
   constructor(library: readonly SourceFile[]) {
     this.#tree = new ModuleTree(library);
+    const root = library[0]?.text ?? "";
+    const via = library.some(({ text }) => text.includes("generic_array::")) ? "generic_array::" : "";
+    this.typenum = `${/pub (use|extern crate) [^;]*\btypenum\b(?!::)/.test(root) ? "sample::" : via}typenum`;
     const items = [...this.#tree.homes.keys()];
     for (const item of items.filter(({ type }) => TYPE_ITEMS.includes(type)))
       this.declarations.set(this.#identify(item), item);

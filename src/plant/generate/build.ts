@@ -5,6 +5,7 @@ import {
   type FunctionInstance,
   findHolder,
   implementsTrait,
+  isEnds,
   listMethods,
   listProducers,
   unwrapped,
@@ -14,6 +15,7 @@ import {
   isInteger,
   isOfLibrary,
   isReference,
+  lastSegment,
   mentions,
   type RustType,
   referent,
@@ -48,7 +50,7 @@ function rateProducer(call: FunctionInstance, needsContent: boolean): number {
   const isSized = parameters.some(({ type }) => isInteger(type));
   const penalties = [
     8 * parameters.filter(({ type }) => isOfLibrary(referent(type))).length,
-    needsContent && !isSized && !takesSequence(call) ? (parameters.length === 0 ? 7 : 4) : 0,
+    needsContent && !isSized && !takesSequence(call) ? (parameters.length === 0 ? 12 : 4) : 0,
     // The sizes and the sequence would have to agree.
     isSized && takesSequence(call) ? 4 : 0,
     /static|inline|const|raw|uninit|_in$/.test(name) ? 5 : 0,
@@ -90,6 +92,30 @@ function writeFilling(draft: FunctionDraft, { name, type, add }: BoxedValue, cou
   ];
 }
 
+/** Both ends of a queue, filled through the one that adds, after some turns that move its start. */
+function declareEnds(draft: FunctionDraft, made: string, pair: RustType, count: string): BoxedValue[] {
+  const ends = pair.args.map((type) => {
+    const name = draft.name(lastSegment(type).toLowerCase());
+    return { name, type, add: writeAdd(draft, type, name) };
+  });
+  draft.values.push(...ends);
+  draft.setup.push(
+    `let (${ends.map(({ name }) => name).join(", ")}) = ${made};`,
+    ...ends.map(({ name }) => `let mut ${name} = Box::new(${name});`),
+  );
+  const adds = ends.flatMap(({ add }) => add ?? []);
+  const removes = ends.flatMap(({ name, type }) => {
+    const remover = findMethod(listMethods(draft.api, type), [...REMOVERS, "pop", "try_pop"]);
+    return remover ? `let _ = ${formatCall(remover, [`&mut *${name}`])};` : [];
+  });
+  const turns = draft.share("turns", "usize", ["0", "3"]);
+  draft.setup.push(
+    ...block(`for i in 0..${turns}`, [...adds, ...removes]),
+    ...block(`for i in 0..${count}`, adds),
+  );
+  return ends;
+}
+
 export function buildValue(
   draft: FunctionDraft,
   type: RustType,
@@ -113,16 +139,19 @@ export function buildValue(
       takesSequence(producer) || (needsContent && adder?.name === "insert" && producer.parameters.length > 1);
     const ordinary = (one: RustType, at: number) => {
       if (!isInteger(one)) return mentions(one, ...SEQUENCES) ? count : "1";
-      if (producer.parameters[0]?.name === "self") return "0";
+      if (producer.parameters[0]?.name === "self") return `${count} / 2`;
       if (at !== firstNumber) return "3";
       return needsContent ? count : `${count} + ${draft.share("spare", "usize", ["1", "0"])}`;
     };
     const call = writeCall(draft, producer, { depth: request.depth + 1, ordinary });
     if (!call) continue;
+    const made = `${call}${{ Option: ".unwrap()", Result: ".ok().unwrap()" }[producer.output.name] ?? ""}`;
+    const output = unwrapped(producer.output);
+    if (isEnds(output))
+      return declareEnds(draft, made, output, count).find((end) => end.type.name === type.name);
     const name = draft.name(request.name);
-    const unwrap = { Option: ".unwrap()", Result: ".ok().unwrap()" }[producer.output.name] ?? "";
     const annotation = producer.owner ? "" : `: Box<${formatType(type)}>`;
-    draft.setup.push(`let mut ${name}${annotation} = Box::new(${call}${unwrap});`);
+    draft.setup.push(`let mut ${name}${annotation} = Box::new(${made});`);
     const isView = producer.parameters[0]?.name === "self";
     const value = { name, type, add: isView ? undefined : writeAdd(draft, type, name) };
     draft.values.push(value);

@@ -10,6 +10,7 @@ import {
   isReference,
   lastSegment,
   mentions,
+  OMITTED,
   type RustType,
   referent,
   type TypeBindings,
@@ -34,7 +35,7 @@ const [BYTE, NUMBER, USIZE] = [toType("u8"), toType("u64"), toType("usize")];
 const HASHER_BUILDER = toType("BuildHasherDefault", toType("DefaultHasher"));
 const MAX_DEPTH = 8;
 
-/** A type that meets a bound of std's. */
+/** A type that meets a bound of std's or of a common crate's. */
 function satisfy({ name, args: [first] }: RustType, element: RustType): RustType | undefined {
   if (/^(Into|ExactSize|DoubleEnded)?Iterator$/.test(name)) return toType("Items", first ?? element);
   if (/^(AsRef|AsMut)$/.test(name) && first?.name === "[]") return toType("Vec", ...first.args);
@@ -44,6 +45,7 @@ function satisfy({ name, args: [first] }: RustType, element: RustType): RustType
   return {
     RangeBounds: toType("()", bound, bound),
     SliceIndex: USIZE,
+    ByteOrder: toType("byteorder::LittleEndian"),
     Read: toType("&", toType("[]", BYTE)),
     Write: toType("Vec", BYTE),
     Hasher: toType("DefaultHasher"),
@@ -77,16 +79,25 @@ class Solver {
       const isOpen = this.generics.bounds.every(
         ({ type, bound }) => type.name !== name || ELEMENT_TRAITS.has(bound.name),
       );
+      const isAlwaysBounded = siblings.every(({ generics }) =>
+        generics.bounds.some(({ bound }) => isOfLibrary(bound)),
+      );
       const asked = siblings
         .flatMap((impl) => impl.generics.bounds.filter(({ type }) => type.name === impl.owner.args[at]?.name))
         .find(
           ({ bound }) =>
             isOpen &&
             bound.args.length === 0 &&
-            (bound.name === "BuildHasher" || (at > 0 && isOfLibrary(bound))),
+            (/^(BuildHasher|ArrayLength|ByteOrder)$/.test(bound.name) ||
+              (isOfLibrary(bound) && (at > 0 || isAlwaysBounded))),
         );
-      if (given && !given.name.startsWith("$") && formatType(given) !== "_")
-        this.bindings.set(name, this.solve(given));
+      if (given && !/\b_\b/.test(formatType(given))) this.bindings.set(name, this.solve(given));
+      else if (
+        given &&
+        at === owner.args.length - 1 &&
+        !this.generics.bounds.some(({ bound }) => bound.name === "BuildHasher")
+      )
+        this.bindings.set(name, OMITTED);
       else if (asked) this.bindings.set(name, this.#choose([asked.bound]));
     }
     return this.solve(whole);
@@ -115,6 +126,8 @@ class Solver {
     for (const bound of bounds) {
       const chosen = bound.name === "Fn" ? bound : satisfy(bound, this.#element);
       if (chosen) return chosen;
+      const header = this.api.declarations.get(bound.name)?.field("bounds")?.text ?? bound.name;
+      if (/\b(ArrayLength|ArraySize|Unsigned)\b/.test(header)) return toType(`${this.api.typenum}::U4`);
       if (/Array$/.test(bound.name)) return toType("[;]", bound.args[0] ?? this.#element, CAPACITY);
     }
     const own = bounds.find(isOfLibrary);
@@ -128,6 +141,7 @@ class Solver {
     const impl =
       plain.find(({ owner }) => owner.name === "usize") ??
       plain.find(({ owner }) => isOfLibrary(owner)) ??
+      plain.find(({ owner }) => owner.name === "Vec") ??
       plain[0];
     if (own && impl?.trait) {
       const bindings: TypeBindings = new Map();
@@ -237,11 +251,16 @@ export function findHolder(api: PublicApi, type: RustType): RustType | undefined
 /** What an `Option` or a `Result` holds, or else the type itself. */
 export const unwrapped = (type: RustType) => (/^(Option|Result)$/.test(type.name) ? argumentOf(type) : type);
 
-/** The functions that return `type`, perhaps in an `Option` or a `Result`. */
+/** Whether it is a pair such as a queue's producer and consumer. */
+export const isEnds = ({ name, args }: RustType) =>
+  name === "()" && args.length === 2 && args.every(isOfLibrary) && args[0]?.name !== args[1]?.name;
+
+/** The functions that return `type`, perhaps in an `Option`, a `Result` or a pair of ends. */
 export const listProducers = oncePerType((api, type) =>
   api.functions.flatMap((one) => {
     const bindings: TypeBindings = new Map();
-    const output = unwrapped(one.impl?.associated.get(one.output.name) ?? one.output);
+    const whole = unwrapped(one.impl?.associated.get(one.output.name) ?? one.output);
+    const output = (isEnds(whole) && whole.args.find(({ name }) => name === type.name)) || whole;
     return (
       (output.name === type.name && unify(output, type, bindings) && instantiate(api, one, bindings)) || []
     );

@@ -18,6 +18,8 @@ export type TypeBindings = Map<string, RustType>;
 export const toType = (name: string, ...args: RustType[]): RustType => ({ name, args });
 
 export const UNKNOWN = toType("_");
+/** The default of a parameter, where a test cannot name it and so leaves the argument out. */
+export const OMITTED = toType("omitted");
 export const UNIT = toType("()");
 /** The element that owns heap memory. See support.ts. */
 export const ELEMENT = toType("Element");
@@ -40,6 +42,7 @@ export function substitute(type: RustType, bindings: TypeBindings): RustType {
 /** Whether `pattern` can be `type`. Adds what that takes to `bindings`. */
 export function unify(pattern: RustType, type: RustType, bindings: TypeBindings): boolean {
   if (pattern.name.startsWith("::") || pattern.name === "_" || type.name === "_") return true;
+  if (type.name === OMITTED.name && !pattern.name.startsWith("$")) return true;
   if (pattern.name.startsWith("$")) {
     const bound = bindings.get(pattern.name);
     if (!bound) bindings.set(pattern.name, type);
@@ -69,14 +72,15 @@ const STD_PATHS = new Map(
     names.split(" ").map((name) => [name, module ? `std::${module}::${name}` : name]),
   ),
 );
-const NEEDS_NO_PATH = /^(sample::.*|bool|char|str|f32|f64|[iu](\d+|size)|\d+|true|Element|Items)$/;
+const NEEDS_NO_PATH =
+  /^((sample|typenum|generic_array|byteorder)::.*|bool|char|str|f32|f64|[iu](\d+|size)|\d+|true|Element|Items)$/;
 
 export const findStdPath = (name: string) => STD_PATHS.get(name);
 
 /** As a test writes it. What it cannot name is left for rustc to infer. */
 export function formatType(type: RustType): string {
   const { name } = type;
-  const args = type.args.map(formatType);
+  const args = type.args.filter((one) => one.name !== OMITTED.name).map(formatType);
   if (isReference(type)) return `${name === "&" ? name : "&mut "}${args[0]}`;
   if (name === "[]" || name === "[;]") return `[${args.join("; ")}]`;
   if (name === "()") return `(${args.join(", ")}${args.length === 1 ? "," : ""})`;

@@ -12,6 +12,7 @@ import {
   isOfLibrary,
   isReference,
   mentions,
+  OMITTED,
   type RustType,
   toType,
   UNIT,
@@ -31,6 +32,7 @@ export interface ValueRequest {
 const ALLOCATES = /reserve|capacity|resize|grow|alloc|repeat|extend|expand|fill|shrink/;
 
 function writeInteger(draft: FunctionDraft, type: string, { name, ordinary, isSize }: ValueRequest): string {
+  if (ordinary && name.startsWith("align")) return "8";
   if (ordinary) return type === "usize" || /^\d+$/.test(ordinary) ? ordinary : `(${ordinary}) as ${type}`;
   if (type === "usize") return draft.choose(name, type, isSize ? SIZES : INDICES);
   if (type === "u8") return draft.choose(name, type, [...BYTES, "len as u8"]);
@@ -104,7 +106,8 @@ export function writeValue(draft: FunctionDraft, type: RustType, request: ValueR
   if (isReference(type)) return writeReference(draft, type, request);
   if (isOfLibrary(type)) {
     const variants = listVariants(draft, type);
-    if (variants) return ordinary ? variants[0] : draft.choose(name, type.name, variants);
+    if (variants)
+      return ordinary || variants.length === 1 ? variants[0] : draft.choose(name, type.name, variants);
     const value = buildValue(draft, type, request);
     if (value) value.isMoved = true;
     return value && `*${value.name}`;
@@ -172,6 +175,8 @@ export function writeValue(draft: FunctionDraft, type: RustType, request: ValueR
       return "std::cmp::Ordering::Less";
     case "Layout":
       return `std::alloc::Layout::from_size_align(${writeInteger(draft, "usize", { ...request, isSize: true })}, 8).unwrap()`;
+    case OMITTED.name:
+      return "Default::default()";
     case "DefaultHasher":
     case "BuildHasherDefault":
       return `<${formatType(type)}>::default()`;
