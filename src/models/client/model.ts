@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { LanguageModelV3GenerateResult } from "@ai-sdk/provider";
-import { activeNow } from "../../platform/index.ts";
+import { activeNow, memoize } from "../../platform/index.ts";
 import type { Metered } from "../prices.ts";
 import type { ModelAccess, Sampling } from "../settings.ts";
 import type { Stop } from "../stops.ts";
@@ -35,6 +35,22 @@ function withDistinctIds(result: LanguageModelV3GenerateResult, history: readonl
 export class Model {
   /** Those that the server has not refused. */
   readonly #extras = new Set([REASONING_TEXT, STREAMING]);
+  /** How to send each request that is in flight, by a signal that the SDK hands on to `fetch`. */
+  readonly #senders = new WeakMap<AbortSignal, typeof fetch>();
+
+  /** Made once, because the SDK builds its schemas anew for each model. */
+  readonly #openDialect = memoize(() => {
+    const { provider, modelId, baseUrl, key } = this.client.endpoint;
+    return DIALECTS[provider](modelId, {
+      baseURL: baseUrl,
+      apiKey: key?.value,
+      fetch: (address, init) => {
+        const send = init?.signal && this.#senders.get(init.signal);
+        if (!send) throw new Error("the SDK sent a request without its signal");
+        return send(address, init);
+      },
+    });
+  });
 
   private constructor(
     private readonly client: ProviderClient,
@@ -92,21 +108,22 @@ export class Model {
     extras: Extra[],
   ): Promise<Reply> {
     const { endpoint, transport, pricer } = this.client;
-    const { provider, modelId, baseUrl, key } = endpoint;
-    const api = PROVIDER_APIS[provider];
+    const api = PROVIDER_APIS[endpoint.provider];
     // The SDK may send several requests for one long reply of Gemini's.
     const metered: Metered[] = [];
-    const fetch: typeof globalThis.fetch = async (address, init) => {
+    // It is never aborted, so that the SDK cannot drop a reply that has been paid for.
+    const abortSignal = new AbortController().signal;
+    this.#senders.set(abortSignal, async (address, init) => {
       const plain = { url: String(address), body: JSON.parse(String(init?.body)) };
       const { url, body } = extras.includes(STREAMING) ? api.askForStream(plain) : plain;
       const headers = [...new Headers(init?.headers)];
       const received = await transport.send(api, url, { headers, body: JSON.stringify(body), signal });
       if (received.metered) metered.push(received.metered);
       return respondWith(api, received);
-    };
-    const dialect = await DIALECTS[provider](modelId, { baseURL: baseUrl, apiKey: key?.value, fetch });
+    });
+    const dialect = await this.#openDialect();
     const call = writeCall(dialect, question, this.sampling, extras.includes(REASONING_TEXT));
-    const result = await generate(dialect.model, call);
+    const result = await generate(dialect.model, { ...call, abortSignal });
     const reply =
       result instanceof RequestFailure
         ? meteredReply(result, metered, pricer)
