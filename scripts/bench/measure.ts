@@ -2,12 +2,25 @@ import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 
 const BIN = fileURLToPath(new URL("../../bin/mizan.js", import.meta.url));
-const REPORT_PEAK =
-  'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+
+/** The sandboxes' watcher outlives mizan, so `time` misses it. Its stat has its CPU time, in hundredths of a second. */
+const REPORT_AT_EXIT = `import { existsSync, readFileSync } from "node:fs";
+const read = (file) => (existsSync(file) ? readFileSync(file, "utf8") : "");
+process.on("exit", () => {
+  const children = read("/proc/self/task/" + process.pid + "/children").match(/\\d+/g) ?? [];
+  const times = children.flatMap((pid) => read("/proc/" + pid + "/stat").split(" ").slice(13, 15));
+  console.error("outliving", times.reduce((sum, ticks) => sum + ticks / 100, 0));
+  console.error("peak", process.resourceUsage().maxRSS);
+});`;
 
 export const MIZAN = [process.execPath, BIN];
-/** The same, but it reports its peak memory. */
-export const WATCHED_MIZAN = [process.execPath, "--import", REPORT_PEAK, BIN];
+/** The same, but it reports its peak memory and its watcher's CPU time. */
+export const WATCHED_MIZAN = [
+  process.execPath,
+  "--import",
+  `data:text/javascript,${encodeURIComponent(REPORT_AT_EXIT)}`,
+  BIN,
+];
 
 export interface Cost {
   readonly seconds: number;
@@ -35,7 +48,7 @@ export async function measure(command: readonly string[], setting: Setting = {})
     .map((field) => Number(field.replace(",", ".")));
   return {
     seconds,
-    cpuSeconds: user + system,
+    cpuSeconds: user + system + Number(/^outliving (.+)$/m.exec(stderr)?.[1] ?? 0),
     peakMb: Number(/^peak (\d+)$/m.exec(stderr)?.[1]) / 1024,
     stdout,
   };
