@@ -18,7 +18,7 @@ export interface BoxedValue {
   isMoved?: boolean;
 }
 
-export function indent(lines: readonly string[]): string[] {
+function indent(lines: readonly string[]): string[] {
   return lines.map((line) => `    ${line}`);
 }
 
