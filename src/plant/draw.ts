@@ -11,7 +11,7 @@ export interface DrawPool<Item extends Drawable> {
 }
 
 /** No kind gives more than a third of a limit. */
-export const limitOfKind = (limit: number) => Math.max(1, Math.floor(limit / 3));
+const limitOfKind = (limit: number) => Math.max(1, Math.floor(limit / 3));
 
 /** The next items to prove, so that with the proved ones they are at most `limit`, and `perPool` of any pool. */
 export function drawFaults<Item extends Drawable>(

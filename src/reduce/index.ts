@@ -7,7 +7,6 @@
 // output/  writing the reduced crate
 
 export { DEAD_CODE_FLAGS, findCallers, isReportedDead } from "./dead-code.ts";
-export { decoyOrder, pickDecoys } from "./decoys.ts";
 export { CrateItems } from "./graph/outline.ts";
 export { REDUCTION, type ReducedTwins, type Reducible, reduceLevels } from "./levels.ts";
 export {
@@ -21,6 +20,5 @@ export {
 export { allowingDeadCode, prunedManifest, resolveFeatures, selfContained } from "./output/manifest.ts";
 export { DEFAULT_BUDGET, type ReduceOptions, type Reduction, reduce } from "./reduce.ts";
 export { Reducer } from "./reducer.ts";
-export { findLineItems, findRoots, type KeptLine, REDUCED_LEVELS, type ReducedLevel } from "./roots.ts";
+export { type KeptLine, REDUCED_LEVELS, type ReducedLevel } from "./roots.ts";
 export type { TestCrate } from "./trials/test-crates.ts";
-export { counterparts, isChanged, reduceTogether } from "./twins.ts";
