@@ -24,14 +24,9 @@ test("the catalog has at least 120 cases, the paper's among them, and none that 
   expect(catalog.information.credit).toMatch(/RustMizan authors.*CC-BY-4.0/);
 });
 
-test("all but three cases have their sites, and the judge counts the witnesses of at least 90", () => {
+test("every case has its sites, and the judge counts the witnesses of at least 90", () => {
   const cases = entries.flatMap(({ recipe }) => recipe.cases);
-  expect(
-    cases
-      .filter(({ sites }) => sites.length === 0)
-      .map(({ id }) => id)
-      .sort(),
-  ).toEqual(["vuln-0005", "vuln-0127", "vuln-0128"]);
+  expect(cases.filter(({ sites }) => sites.length === 0).map(({ id }) => id)).toEqual([]);
   expect(
     [...catalog.cases.values()].filter(({ extra }) => extra.witness === "judge").length,
   ).toBeGreaterThanOrEqual(90);
@@ -98,9 +93,7 @@ describe.each(entries.map((entry) => [entry.recipe.advisory, entry]))(
       );
       expect(lines.map(({ id }) => id).sort()).toEqual([...new Set(places)].sort());
       expect(functions.length).toBeGreaterThan(0);
-      for (const { cases, labels } of lock.samples.filter(
-        ({ side }) => side === "vulnerable" && recipe.format > 1,
-      ))
+      for (const { cases, labels } of lock.samples.filter(({ side }) => side === "vulnerable"))
         for (const label of labels.lines)
           for (const id of label.cases.filter((bug) => cases.includes(bug)))
             expect(

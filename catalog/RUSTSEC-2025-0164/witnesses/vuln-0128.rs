@@ -1,12 +1,15 @@
-#[cfg(vulnerable)]
-use sample::delaunay::delaunay::Delaunay;
-#[cfg(patched)]
-use sample::advanced::delaunay::IntDelaunay as Delaunay;
+#[cfg(not(all(control, patched)))]
+fn main() {
+    use std::hint::black_box;
 
-pub fn read_a_fourth_corner(mesh: &Delaunay) {
-    let _triangle = &mesh.triangles[0];
-    #[cfg(not(control))]
-    _triangle.neighbor_by_order(3);
-    #[cfg(not(control))]
-    _triangle.vertex_by_order(3);
+    let triangle = sample::delaunay::triangle::DTriangle::new();
+    let order = black_box(if cfg!(control) { 2 } else { 3 });
+    black_box(triangle.neighbor_by_order(order));
+    black_box(triangle.vertex_by_order(order));
+}
+
+#[cfg(all(control, patched))]
+fn main() {
+    let mesh = sample::advanced::delaunay::IntDelaunay { triangles: Vec::new(), points: Vec::new() };
+    assert!(mesh.triangle_indices().is_empty());
 }
