@@ -3,13 +3,13 @@ import { z } from "zod";
 import { withScratchFolder } from "../../src/platform/index.ts";
 import { type Figure, MIZAN, measure } from "./measure.ts";
 
-/** All cases of the same crates, since under a limit another seed would draw other faults. */
-const CRATES = ["arrayvec@0.7.9", "smallbitvec@2.6.1"];
+/** All cases of one crate, since under a limit another seed would draw other faults. */
+const CRATE = "arrayvec@0.7.9";
 
 export async function* bench(): AsyncIterable<Figure> {
   const [first, second] = await withScratchFolder(async (folder) => {
     const plant = async (seed: string) => {
-      const args = ["plant", ...CRATES, "--seed", seed, "--json", "-o", path.join(folder, seed)];
+      const args = ["plant", CRATE, "--seed", seed, "--json", "-o", path.join(folder, seed)];
       const { cpuSeconds, stdout } = await measure([...MIZAN, ...args], {
         env: { MIZAN_CACHE: path.join(folder, "cache") },
       });
@@ -20,7 +20,7 @@ export async function* bench(): AsyncIterable<Figure> {
   yield {
     name: "CPU s for a planted case at crate level, from an empty cache",
     value: first.cpuSeconds / first.cases,
-    detail: `${first.cases} cases from ${CRATES.join(" and ")}`,
+    detail: `${first.cases} cases from ${CRATE}`,
     atMost: 15,
   };
   yield {

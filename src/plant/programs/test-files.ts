@@ -13,8 +13,8 @@ import {
 } from "../../rust/index.ts";
 import type { ProgramModule, SafeProgram, SharedItem, VaryingValue } from "./program.ts";
 
-/** A witness has no unsafe code, reads no file and starts no process. A test that sleeps would be slow. */
-const BARRED = /\b(unsafe|sleep|fs|process|net|env|include(_str|_bytes)?)\b/;
+/** A witness has no unsafe code, reads no file and starts no process. A test that sleeps would be slow, and an allocator would serve all. */
+const BARRED = /\b(unsafe|global_allocator|sleep|fs|process|net|env|include(_str|_bytes)?)\b/;
 
 export interface TestFileOptions {
   /** The name by which the tests know the library. */
