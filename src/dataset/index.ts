@@ -8,7 +8,7 @@
 // crates/        reading a user's own crate
 // requirements/  the system libraries that samples need
 
-export { type Census, type Frequencies, readExtra, takeCensus } from "./census.ts";
+export { type Census, type Frequencies, readExtra, takeCensus, tally } from "./census.ts";
 export { restoreLiterals } from "./crates/outside-files.ts";
 export { explainMissingFile, readUserCrate } from "./crates/user-crate.ts";
 export { type Edition, editionSchema, nameOfEdition, readEdition } from "./edition.ts";

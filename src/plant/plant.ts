@@ -8,6 +8,7 @@ import {
   loadEach,
   requireVacant,
   type Sample,
+  tally,
   writeFolder,
 } from "../dataset/index.ts";
 import { FailureError, groupBy, InputError, seededRandom } from "../platform/index.ts";
@@ -61,6 +62,8 @@ export interface Planting {
   readonly samples: number;
   /** How many cases each kind of fault gave. */
   readonly kinds: Readonly<Record<string, number>>;
+  /** How many cases have twins at each level. */
+  readonly levels: Readonly<Record<string, number>>;
   readonly crates: readonly PlantedCrate[];
 }
 
@@ -217,15 +220,14 @@ export async function plant(options: PlantOptions): Promise<Planting> {
       ),
     );
   const { cases, samples } = await writeCases(folder, seed, parts);
-  const kinds = [...groupBy(cases.values(), ({ planted }) => [planted?.kind ?? ""])].map(
-    ([kind, own]) => [kind, own.length] as const,
-  );
+  const vulnerable = samples.filter((sample) => sample.vulnerable);
   return {
     output: folder,
     seed,
     cases: cases.size,
     samples: samples.length,
-    kinds: Object.fromEntries(kinds.sort()),
+    kinds: Object.fromEntries(tally([...cases.values()].flatMap(({ planted }) => planted?.kind ?? []))),
+    levels: Object.fromEntries(tally(vulnerable.map(({ level }) => level))),
     crates: described,
   };
 }

@@ -38,6 +38,10 @@ export function define(command: Subcommand): void {
       log(
         `note: these crates give only ${cases} of ${options.limit} cases, when no kind may give over a third.`,
       );
+    for (const name of levels.filter((one) => (result.levels[one] ?? 0) < cases))
+      log(
+        `note: ${result.levels[name] ?? 0} of the ${cases} cases could be cut to ${name} level and proved there.`,
+      );
     print(
       `${formatTable(["crate", "faults tried", "cases", "note"], rows)}\n\n${formatTable(["kind", "cases"], byKind)}\n\n` +
         `Wrote ${folder}: ${cases} cases in ${samples} samples, with the seed ${seed}. Keep the seed and the folder private.`,
