@@ -17,6 +17,7 @@ import {
   codeTokens,
   type Edited,
   firstWhere,
+  followSpan,
   formatManifest,
   itemAt,
   MANIFEST,
@@ -95,7 +96,7 @@ function acceptInserted(
   return { sample: { ...sample, bugs }, crate };
 }
 
-function labelFault(fault: Fault, files: Files, unsafeLines: readonly LineLabel[]): Sample {
+function labelFault(fault: Fault, files: Files, edited: Edited, unsafeLines: readonly LineLabel[]): Sample {
   const { file, cause, accepted } = fault;
   const text = labelledTexts(files)(file);
   const item = itemAt(text.items, cause.start);
@@ -105,10 +106,11 @@ function labelFault(fault: Fault, files: Files, unsafeLines: readonly LineLabel[
     signature,
     spans: text.lineSpans([keyword]),
   }));
-  const lines = labelLines(file, text, [cause]).slice(0, 1);
-  const sites = [
-    { lines: labelLines(file, text, mergeSpans([cause, ...accepted, ...listNeighbours(fault, text)])) },
-  ];
+  const all = labelLines(file, text, mergeSpans([cause, ...accepted, ...listNeighbours(fault, text)]));
+  const survives = ({ spans = [] }: LineLabel) =>
+    spans.some((span) => followSpan(edited, text.offsets(span)).length > 0);
+  const lines = [...labelLines(file, text, [cause]), ...all].filter(survives).slice(0, 1);
+  const sites = [{ lines: all }];
   // The second bug only carries the unsafe lines through the edits. `withAccess` takes it out.
   const bugs = [
     { id: "fault", required: true, cwes: [], sites, functions },
@@ -121,13 +123,14 @@ function labelFault(fault: Fault, files: Files, unsafeLines: readonly LineLabel[
 export function plantFault(crate: Crate, fault: Fault, unsafeLines: readonly LineLabel[]): PlantedTwins {
   const { file, edits, commentEdits } = fault;
   const all = [...commentEdits, ...edits];
+  const edited = applyEdits(getFileText(crate.files, file) ?? "", all);
   const planted = editSample(
-    { sample: labelFault(fault, crate.files, unsafeLines), crate },
+    { sample: labelFault(fault, crate.files, edited, unsafeLines), crate },
     new Map([[file, all]]),
   );
   return {
     sound: editSample({ sample: UNNAMED, crate }, new Map([[file, commentEdits]])),
-    planted: acceptInserted(planted, fault, applyEdits(getFileText(crate.files, file) ?? "", all)),
+    planted: acceptInserted(planted, fault, edited),
   };
 }
 

@@ -48,6 +48,15 @@ test("a missing check accepts its neighbours, and the bad access once a report n
   ).toEqual([[3, 4]]);
 });
 
+test("the labelled line is the first of the cause that the fault leaves", () => {
+  const at = (text) => TEXT.indexOf(text);
+  const edits = [{ start: at("    assert!"), end: at("    unsafe {"), parts: [] }];
+  const fault = { ...faults[0], edits, cause: { start: at("assert!"), end: at("(start, at)") } };
+  expect(plantFault(standalone(files), fault, []).planted.sample.lines).toMatchObject([
+    { id: `${FILE}:5`, line: 4 },
+  ]);
+});
+
 test("an error is blamed on the fault that it lies in, or else on all of its function's", () => {
   const switches = listSwitches(faults, sources);
   const switched = switchLibrary(files, FILE, switches);
