@@ -1,5 +1,7 @@
 // Which faults a limit takes: as evenly as can be from the crates, and within a crate from the kinds.
 
+import { seededRandom } from "../platform/index.ts";
+
 export interface Drawable {
   readonly kind: string;
 }
@@ -8,6 +10,17 @@ export interface DrawPool<Item extends Drawable> {
   /** In the order of the seed. */
   readonly open: readonly Item[];
   readonly proved: readonly Drawable[];
+}
+
+/** Those that give no twins come last, so that a small limit takes none of them. */
+export function orderCrates<Source extends { readonly hasFurtherFault?: boolean }>(
+  sources: readonly Source[],
+  seed: number,
+): Source[] {
+  const rank = ({ hasFurtherFault }: Source) => Number(hasFurtherFault === true);
+  return seededRandom(seed)
+    .shuffled(sources)
+    .sort((a, b) => rank(a) - rank(b));
 }
 
 /** No kind gives more than a third of a limit. */

@@ -15,7 +15,7 @@ import { FailureError, groupBy, InputError, seededRandom } from "../platform/ind
 import { type BuildOptions, chooseToolchain } from "../rust/index.ts";
 import { chooseBackend, chooseConcurrency } from "../sandbox/index.ts";
 import { requireJudge } from "../witness/judge/index.ts";
-import { drawFaults } from "./draw.ts";
+import { drawFaults, orderCrates } from "./draw.ts";
 import { type ProveOptions, Prover } from "./prove.ts";
 import { listShippedReleases } from "./releases.ts";
 import { type CrateSource, findCrateSource, fromRelease } from "./sound-crate.ts";
@@ -50,6 +50,8 @@ export interface PlantedCrate {
   /** Those that a safe program shows, and at most two of the crate's tests notice. */
   readonly candidates: number;
   readonly cases: number;
+  /** Whether its cases have their sound twins. Those of a release that may have a further fault are left out. */
+  readonly twins: boolean;
   /** Why it gave no case. */
   readonly reason?: string;
 }
@@ -62,7 +64,7 @@ export interface Planting {
   readonly samples: number;
   /** How many cases each kind of fault gave. */
   readonly kinds: Readonly<Record<string, number>>;
-  /** How many cases have twins at each level. */
+  /** How many cases have each level. */
   readonly levels: Readonly<Record<string, number>>;
   readonly crates: readonly PlantedCrate[];
 }
@@ -138,7 +140,7 @@ async function proveAll(drawn: readonly DrawnCandidate[], work: Work): Promise<v
 
 /** Each step depends on the results before it and not on their timing, so one seed gives one dataset. */
 async function fillPools(sources: readonly CrateSource[], limit: number, work: Work): Promise<CratePool[]> {
-  const waiting = seededRandom(work.seed).shuffled(sources);
+  const waiting = orderCrates(sources, work.seed);
   const pools: CratePool[] = [];
   for (;;) {
     const drawn = drawFaults(pools, limit, waiting.length > 0 ? CASES_PER_CRATE : Infinity);
@@ -165,9 +167,15 @@ function describePool({ source, tried, found, reason, open, proved }: CratePool)
     tried,
     candidates: found,
     cases: proved.length,
+    twins: !source.hasFurtherFault,
     reason: reason ?? (proved.length > 0 ? undefined : otherwise),
   };
 }
+
+const withoutSoundTwins = (dataset: Dataset): Dataset => ({
+  ...dataset,
+  samples: dataset.samples.filter(({ vulnerable }) => vulnerable),
+});
 
 /** The cases are in the order of their ids, which says nothing of crates or kinds. */
 async function writeCases(folder: string, seed: number, parts: readonly Dataset[]): Promise<Dataset> {
@@ -212,7 +220,9 @@ export async function plant(options: PlantOptions): Promise<Planting> {
 
   const pools = await fillPools(sources, limit, work);
   const described = pools.map(describePool).sort((a, b) => (a.crate < b.crate ? -1 : 1));
-  const parts = pools.flatMap(({ proved }) => proved.map(({ dataset }) => dataset));
+  const parts = pools.flatMap(({ source, proved }) =>
+    proved.map(({ dataset }) => (source.hasFurtherFault ? withoutSoundTwins(dataset) : dataset)),
+  );
   if (parts.length === 0)
     throw new FailureError(
       ["No fault could be planted.", ...described.map(({ crate, reason }) => `  ${crate}: ${reason}`)].join(

@@ -37,6 +37,8 @@ export interface SoundCrate {
 /** A crate that is named but not yet read. */
 export interface CrateSource {
   readonly label: string;
+  /** Its unplanted twins are no samples, and serve only as fixes. */
+  readonly hasFurtherFault?: boolean;
   open(): Promise<SoundCrate>;
 }
 
@@ -103,7 +105,7 @@ export async function downloadRelease({ name, version, checksum }: ShippedReleas
 export function fromRelease(release: ShippedRelease, toolchain: Toolchain): CrateSource {
   const label = `${release.name}@${release.version}`;
   const open = async () => toSoundCrate(await downloadRelease(release), label, release.features, toolchain);
-  return { label, open };
+  return { label, hasFurtherFault: release.further_fault, open };
 }
 
 /** `typed` is a folder or NAME@VERSION. A mistake in it is refused here, before any work is done. */

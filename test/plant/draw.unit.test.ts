@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { drawFaults } from "../../src/plant/draw.ts";
+import { drawFaults, orderCrates } from "../../src/plant/draw.ts";
 
 const toPools = (kinds) =>
   kinds.map((own, pool) => ({ open: [...own].map((kind) => ({ kind, pool })), proved: [] }));
@@ -41,4 +41,15 @@ test("never passes the limit or a third of it, and stops short only for those", 
 
 test("without a limit takes everything", () => {
   expect(drawFaults(toPools(["aaaa", "ab"]), Infinity, Infinity)).toHaveLength(6);
+});
+
+test("the seed orders the crates, and those without twins come last", () => {
+  const sources = [..."abcdef"].map((name) => ({ name, hasFurtherFault: "ab".includes(name) || undefined }));
+  const orders = [1, 2, 3].map((seed) =>
+    orderCrates(sources, seed)
+      .map(({ name }) => name)
+      .join(""),
+  );
+  for (const order of orders) expect(order).toMatch(/^[c-f]{4}[ab]{2}$/);
+  expect(new Set(orders).size).toBeGreaterThan(1);
 });

@@ -27,11 +27,11 @@ export function define(command: Subcommand): void {
     );
     if (json) return printJson(result);
     const { cases, samples, seed, kinds } = result;
-    const rows = result.crates.map(({ crate, tried, cases, reason = "" }) => [
+    const rows = result.crates.map(({ crate, tried, cases, twins, reason }) => [
       crate,
       `${tried}`,
       `${cases}`,
-      reason,
+      reason ?? (twins ? "" : "no twins: it may have a further fault"),
     ]);
     const byKind = Object.entries(kinds).map(([kind, count]) => [kind, `${count}`]);
     if (cases < (options.limit ?? 0))
