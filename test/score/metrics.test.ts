@@ -71,7 +71,10 @@ test("a new metric is in a comparison", async () => {
   const [differences, changes] = comparisonTables(comparison);
   expect(differences.rows[0].slice(0, 5)).toEqual(["Well-formed", "vanilla", "62.5", "100.0", "+37.5"]);
   expect(changes.head[2]).toBe("Well-formed");
-  expect(comparisonRecords(comparison)[0]).toMatchObject({ figure: "well_formed", difference: 0.375 });
+  expect(comparisonRecords(comparison)[0]).toMatchObject({
+    figure: "well_formed",
+    difference: { value: 0.375 },
+  });
 });
 
 test("a new metric is in the header of an Inspect log", async () => {
