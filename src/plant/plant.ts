@@ -23,6 +23,8 @@ import { type PlantCandidate, surveyCrate } from "./survey/survey.ts";
 
 /** Under a limit, another crate is surveyed before any gives more cases than this. */
 const CASES_PER_CRATE = 3;
+/** Whoever names a few crates wants to hear of each, however small the limit. */
+const NAMED_AT_ONCE = 8;
 /** One crate's candidates are proved in batches, so that a single crate keeps every core busy. */
 const BATCH = 4;
 
@@ -86,6 +88,8 @@ interface CratePool {
 
 interface Work extends ProveOptions {
   readonly concurrency: number;
+  /** The fewest crates to survey in one step. */
+  readonly atOnce: number;
   say(text: string): void;
 }
 
@@ -146,7 +150,7 @@ async function fillPools(sources: readonly CrateSource[], limit: number, work: W
     const drawn = drawFaults(pools, limit, waiting.length > 0 ? CASES_PER_CRATE : Infinity);
     const missing = limit - drawn.length - pools.reduce((count, { proved }) => count + proved.length, 0);
     if (missing > 0 && waiting.length > 0) {
-      const next = waiting.splice(0, Math.ceil(missing / CASES_PER_CRATE));
+      const next = waiting.splice(0, Math.max(work.atOnce, Math.ceil(missing / CASES_PER_CRATE)));
       pools.push(
         ...(await pMap(next, (source) => openPool(source, work), { concurrency: work.concurrency })),
       );
@@ -215,7 +219,8 @@ export async function plant(options: PlantOptions): Promise<Planting> {
   });
   if (note) say(note);
   say(`Planting with the seed ${seed}. If this is stopped, the same command with --seed ${seed} goes on.`);
-  const work = { backend, toolchain, signal, seed, levels, concurrency, say };
+  const atOnce = crates.length > 0 ? NAMED_AT_ONCE : 1;
+  const work = { backend, toolchain, signal, seed, levels, concurrency, atOnce, say };
   await requireJudge(work);
 
   const pools = await fillPools(sources, limit, work);

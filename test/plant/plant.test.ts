@@ -85,10 +85,21 @@ test("one seed gives one dataset", async () => {
 });
 
 test("a random seed is recorded, and its smaller level has a witness that the judge counts", async () => {
-  const other = await mizanJson(["plant", SOUND, "--limit", "1", "-l", "function", "-o", newFolder()]);
+  const other = await mizanJson([
+    "plant",
+    SOUND,
+    unsuitable["it has no unsafe code"],
+    "--limit",
+    "1",
+    "-l",
+    "function",
+    "-o",
+    newFolder(),
+  ]);
   const index = JSON.parse(readFileSync(path.join(other.output, "mizan.json"), "utf8"));
   expect(index.general_information.planting_seed).toBe(other.seed);
   expect(other).toMatchObject({ cases: 1, samples: 4, levels: { crate: 1, function: 1 } });
+  expect(other.crates).toHaveLength(2);
   const small = await openDataset(other.output);
   for (const sample of small.samples.filter(({ level }) => level === "function"))
     expect(await readLibrary(sample, small)).not.toMatch(/double[\s\S]*halve/);
