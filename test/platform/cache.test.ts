@@ -3,6 +3,7 @@ import {
   cpSync,
   existsSync,
   readdirSync,
+  readFileSync,
   rmSync,
   statSync,
   symlinkSync,
@@ -12,7 +13,13 @@ import {
 import path from "node:path";
 import { execa } from "execa";
 import { beforeEach, expect, test, vi } from "vitest";
-import { cachedFolder, findCachedFolder } from "../../src/platform/cache/cache.ts";
+import { z } from "zod";
+import {
+  cachedFolder,
+  cachedJson,
+  findCachedFolder,
+  ownVersionFolder,
+} from "../../src/platform/cache/cache.ts";
 import { digestCode } from "../../src/platform/cache/own-code.ts";
 import { readFiles, writeFiles } from "../../src/platform/fs/files.ts";
 import { mizan, mizanJson } from "../support/cli.ts";
@@ -52,6 +59,21 @@ test.each([
   expect(fill).toHaveBeenCalledTimes(2);
 });
 
+test.each([
+  ["cut short", (text) => text.slice(0, -1)],
+  ["edited", (text) => text.replace(/123$/, "124")],
+  ["emptied", () => ""],
+])("a value that was %s is made again, once", async (_, damage) => {
+  const make = vi.fn(async () => 123);
+  const open = () => cachedJson("sketches", "key", z.number(), make);
+  expect([await open(), await open()]).toEqual([123, 123]);
+  const folder = path.join(process.env.MIZAN_CACHE, ownVersionFolder(), "sketches");
+  const file = path.join(folder, readdirSync(folder)[0]);
+  writeFileSync(file, damage(readFileSync(file, "utf8")));
+  expect(await Promise.all([open(), open()])).toEqual([123, 123]);
+  expect(make).toHaveBeenCalledTimes(2);
+});
+
 test("a cache that was copied elsewhere stays warm", async () => {
   const { fill, open } = vendor();
   await open();
@@ -88,6 +110,7 @@ test("mizan cache shows and clears what mizan made, and nothing else", async () 
     "notes.txt": "1",
     "vendor/serde/lib.rs": "2",
     "releases/v1.tar": "3",
+    [`releases/${"b".repeat(64)}`]: "6",
     [`photos/${key}/a`]: "4",
   };
   const elsewhere = scratch({ [`${key}/kept`]: "5" });
@@ -96,7 +119,7 @@ test("mizan cache shows and clears what mizan made, and nothing else", async () 
     ...theirs,
     [current]: "{}",
     [`vendor/${key}/config.toml`]: "12345",
-    [`mizan-${"0".repeat(16)}/vendor/${key}/seal.json`]: "123",
+    [`mizan-${"0".repeat(16)}/vendor/${key}`]: "123",
     [`mizan-${"0".repeat(16)}/later-kind/.mizan-draft-killed/draft/a`]: "1",
     [`releases/${key}/release.crate`]: "12",
   });

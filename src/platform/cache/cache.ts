@@ -4,6 +4,7 @@
  *
  *   mizan-3f9c0a17d2b4e865/vendor/KEY/content/    what `cachedFolder("vendor", ...)` gives
  *   mizan-3f9c0a17d2b4e865/vendor/KEY/seal.json   tells whether that is still what was written
+ *   mizan-3f9c0a17d2b4e865/sketches/KEY           what `cachedJson("sketches", ...)` gives, after its checksum
  *   releases/CHECKSUM/release.crate               what `cachedRelease` gives
  */
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
@@ -15,7 +16,7 @@ import { findErrorCode } from "../errors.ts";
 import { withDraft } from "../fs/files.ts";
 import { parseJsonAs } from "../text/documents.ts";
 import { digestOwnCode } from "./own-code.ts";
-import { hasIntactSeal, SEALED_FOLDER, seal } from "./seal.ts";
+import { hasIntactSeal, readSealedText, SEALED_FOLDER, seal, writeSealedText } from "./seal.ts";
 
 export const RELEASES = "releases";
 export const VERSION_FOLDER = /^mizan-[\da-f]{16}$/;
@@ -50,17 +51,17 @@ async function writeEntry(entry: string, fill: Fill, isIntact: (entry: string) =
   });
 }
 
-const writing = new Map<string, Promise<void>>();
+const writing = new Map<string, Promise<unknown>>();
 
-/** Callers in one process share one `fill`, and its failure. */
+/** Callers in one process share one `write`, and its failure. */
+function writeOnce<T>(entry: string, write: () => Promise<T>): Promise<T> {
+  const shared = writing.get(entry) ?? write().finally(() => writing.delete(entry));
+  writing.set(entry, shared);
+  return shared as Promise<T>;
+}
+
 async function ensureEntry(entry: string, fill: Fill, isIntact: (entry: string) => boolean): Promise<void> {
-  if (!writing.has(entry) && !isIntact(entry)) {
-    writing.set(
-      entry,
-      writeEntry(entry, fill, isIntact).finally(() => writing.delete(entry)),
-    );
-  }
-  await writing.get(entry);
+  if (writing.has(entry) || !isIntact(entry)) await writeOnce(entry, () => writeEntry(entry, fill, isIntact));
 }
 
 /**
@@ -91,12 +92,14 @@ export async function cachedJson<T>(
   schema: z.ZodType<T>,
   make: () => Promise<unknown>,
 ): Promise<T> {
-  const name = "value.json";
-  const folder = await cachedFolder(kind, key, async (draft) =>
-    writeFileSync(path.join(draft, name), JSON.stringify(await make())),
-  );
-  const file = path.join(folder, name);
-  return parseJsonAs(schema, readFileSync(file, "utf8"), file);
+  const file = locateEntry(kind, key);
+  const write = async () => {
+    mkdirSync(path.dirname(file), { recursive: true });
+    const text = JSON.stringify(await make());
+    writeSealedText(file, text);
+    return text;
+  };
+  return parseJsonAs(schema, readSealedText(file) ?? (await writeOnce(file, write)), file);
 }
 
 /** The archive with this SHA-256, which `download` must give. Every use checks the cached copy against it. */

@@ -47,9 +47,11 @@ function measureBytes(location: string): number {
 
 /** A draft counts as an entry, since a killed process leaves it behind. */
 function listKind(parent: string, kind: string, isStale: boolean): CacheEntry[] {
-  return listFolders(path.join(parent, kind))
-    .filter((name) => /^[\da-f]{64}$/.test(name) || name.startsWith(DRAFT_PREFIX))
-    .map((name) => path.join(parent, kind, name))
+  const mayBeFile = VERSION_FOLDER.test(path.basename(parent));
+  return readdirSync(path.join(parent, kind), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory() || (mayBeFile && entry.isFile()))
+    .filter(({ name }) => /^[\da-f]{64}$/.test(name) || name.startsWith(DRAFT_PREFIX))
+    .map(({ name }) => path.join(parent, kind, name))
     .map((location) => ({ location, kind, isStale, bytes: measureBytes(location) }));
 }
 

@@ -2,7 +2,15 @@
  * Tells whether a cache entry still holds what was written, as git does for a work tree. The files' sizes
  * and times are compared first. Only if those differ, as after the cache was copied, are the bytes read.
  */
-import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  type Stats,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
@@ -60,4 +68,16 @@ function renewSeal(file: string, digests: z.infer<typeof sealSchema>): void {
   } catch {
     // A cache that is read-only works too. Its bytes are then read on every use.
   }
+}
+
+/** A file that holds its own checksum needs no draft, because half of one is not intact. */
+export function writeSealedText(file: string, text: string): void {
+  writeFileSync(file, `${sha256(text)}\n${text}`);
+}
+
+/** Gives nothing for a file that is absent, damaged or still being written. */
+export function readSealedText(file: string): string | undefined {
+  const content = existsSync(file) ? readFileSync(file, "utf8") : "";
+  const text = content.slice(content.indexOf("\n") + 1);
+  return content.startsWith(`${sha256(text)}\n`) ? text : undefined;
 }
