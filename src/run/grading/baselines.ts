@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { createAgent, DEFAULT_AGENT_LIMITS } from "../../agents/index.ts";
-import { type Dataset, loadEach, type Protocol } from "../../dataset/index.ts";
+import { type Dataset, listSampleCases, loadEach, type Protocol, type Sample } from "../../dataset/index.ts";
 import { cachedJson, memoize } from "../../platform/index.ts";
-import type { Crate } from "../../rust/index.ts";
+import { type Crate, digestOfCrate } from "../../rust/index.ts";
 import { type AnyGrade, type AnyScore, type AnyTask, findTask } from "../../tasks/index.ts";
 import { tryOnce } from "../execute/attempt.ts";
 import type { AttemptRow } from "./rows.ts";
-import { judgeAlone } from "./submissions.ts";
+import { judgeAlone, judgeUnderEach } from "./submissions.ts";
 
 /** The text that one of the task's baselines hands in. */
 export async function baselineAnswer(
@@ -29,11 +29,21 @@ export async function baselineAnswer(
   return result.answer;
 }
 
-const judgementsSchema = z.array(z.custom<AttemptRow["judged"]>());
+const judgementsSchema = z.record(z.string(), z.custom<AttemptRow["judged"]>());
 
-/** How each baseline did on the sample that `key` describes. A run can be read where the cache cannot be written. */
-export function cachedBaselines(key: unknown, judge: () => Promise<AttemptRow["judged"][]>) {
-  const judgeOnce = memoize(judge);
+/** How each baseline does on a sample, under every protocol, so that a run's summary spares its reports the work. */
+export async function judgeBaselines(task: AnyTask, dataset: Dataset, sample: Sample, shownUnder: Protocol) {
+  const crate = await dataset.load(sample);
+  const judgeOnce = memoize(async () => {
+    const judged: z.infer<typeof judgementsSchema> = {};
+    for (const name of task.baselines) {
+      const text = await baselineAnswer(task, name, crate, shownUnder);
+      judged[name] = await judgeUnderEach(task, dataset, sample, { text }, task.scoring.protocols);
+    }
+    return judged;
+  });
+  const key = [task.name, shownUnder, sample, listSampleCases(dataset, sample), digestOfCrate(crate)];
+  // A run can be read where the cache cannot be written.
   return cachedJson("baselines", key, judgementsSchema, judgeOnce).catch(() => judgeOnce());
 }
 

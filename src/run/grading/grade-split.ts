@@ -4,7 +4,6 @@
 
 import {
   type Filters,
-  listSampleCases,
   listSampleFacts,
   type Protocol,
   type SampleFacts,
@@ -12,14 +11,14 @@ import {
 } from "../../dataset/index.ts";
 import { addSpending, NO_SPENDING, type Spending } from "../../models/index.ts";
 import { groupBy, InputError, type Memo, NO_MEMO } from "../../platform/index.ts";
-import { type Crate, digestOfCrate } from "../../rust/index.ts";
-import type { Judged } from "../../tasks/index.ts";
+import type { Crate } from "../../rust/index.ts";
 import { toSubmission } from "../execute/attempt.ts";
 import type { Entrant } from "../plan/settings.ts";
 import { GradeStore } from "../store/grades.ts";
 import { countEpochs, type RunStore } from "../store/store.ts";
-import { baselineAnswer, cachedBaselines } from "./baselines.ts";
+import { judgeBaselines } from "./baselines.ts";
 import type { AttemptRow, MissingAttempt, PlannedAttempt } from "./rows.ts";
+import { judgeUnderEach } from "./submissions.ts";
 
 /** One entrant on one split. Each planned attempt is a row or a gap. It holds no answer, since those can be large. */
 export interface GradedEntrant extends Entrant {
@@ -36,6 +35,7 @@ interface GradingOptions {
   readonly filters?: Filters;
   /** By default, all of the run's. */
   readonly entrants?: readonly Entrant[];
+  /** Some of the task's. */
   readonly baselines?: readonly string[];
   /** Spares judging again what an earlier call has judged. */
   readonly memo?: Memo;
@@ -80,12 +80,6 @@ export async function gradeSplit(
     let loading: Promise<Crate> | undefined;
     const dataset = { ...stored, load: () => (loading ??= stored.load(sample)) };
     const shown = [task.name, store.header.splits[split], store.header.labels?.[split], protocols, sample.id];
-    const judgeUnderEach = async (own: Omit<Judged<unknown>, "protocol">): Promise<AttemptRow["judged"]> => {
-      const judged = [];
-      for (const protocol of protocols)
-        judged.push([protocol, await task.judge(dataset, sample, { ...own, protocol })]);
-      return Object.fromEntries(judged);
-    };
     for (const { graded, faults } of made) {
       const { agent, model } = graded;
       for (let epoch = 1; epoch <= countEpochs(store.header, graded, split); epoch++) {
@@ -111,7 +105,9 @@ export async function gradeSplit(
           });
         } else {
           const own = { ...toSubmission(attempt), evidence: grade.evidence };
-          const judged = await memo([shown, own], () => judgeUnderEach(own));
+          const judged = await memo([shown, own], () =>
+            judgeUnderEach(task, dataset, sample, own, protocols),
+          );
           const { outcome, duration_ms: durationMs, build_error: error, origin } = attempt;
           graded.rows.push({
             ...planned,
@@ -126,17 +122,8 @@ export async function gradeSplit(
     }
     if (baselines.length === 0) continue;
     const judgements = await memo([shown, baselines, settings.protocol], async () => {
-      const crate = await dataset.load();
-      const asked = [task.name, baselines, settings.protocol, protocols];
-      const key = [asked, sample, listSampleCases(stored, sample), digestOfCrate(crate)];
-      return cachedBaselines(key, async () => {
-        const all = [];
-        for (const agent of baselines)
-          all.push(
-            await judgeUnderEach({ text: await baselineAnswer(task, agent, crate, settings.protocol) }),
-          );
-        return all;
-      });
+      const all = await judgeBaselines(task, dataset, sample, settings.protocol);
+      return baselines.map((agent) => Object.fromEntries(protocols.map((one) => [one, all[agent]?.[one]])));
     });
     const planned = toPlanned(facts, 1, NO_SPENDING);
     for (const [at, judged] of judgements.entries())

@@ -22,6 +22,7 @@ import {
   TASK_NAMES,
   type TaskName,
 } from "../../tasks/index.ts";
+import type { AttemptRow } from "./rows.ts";
 import { chooseGradingConcurrency } from "./run-grader.ts";
 
 export async function judgeAlone(
@@ -98,4 +99,17 @@ export async function scoreAnswers(
     problems,
     ...(task.explainLeftOut && { left_out: leftOut }),
   };
+}
+
+export async function judgeUnderEach(
+  task: AnyTask,
+  dataset: Dataset,
+  sample: Sample,
+  own: Omit<Judged<unknown>, "protocol">,
+  protocols: readonly Protocol[],
+): Promise<AttemptRow["judged"]> {
+  const judged = [];
+  for (const protocol of protocols)
+    judged.push([protocol, await task.judge(dataset, sample, { ...own, protocol })]);
+  return Object.fromEntries(judged);
 }
