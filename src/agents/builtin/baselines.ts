@@ -1,6 +1,6 @@
 import type { Answer } from "../../dataset/index.ts";
 import { type Files, getFileText } from "../../platform/index.ts";
-import { codeTokens, findItemsCached, Lines, rustFiles } from "../../rust/index.ts";
+import { findItemsCached, Lines, rustFiles, tokenize } from "../../rust/index.ts";
 import type { Agent } from "../agent.ts";
 import { type AnalyserFinding, asFile, buildAnswer } from "../analysers/findings.ts";
 import { findUnsafePatterns } from "./unsafe-patterns.ts";
@@ -34,7 +34,7 @@ export const unsafePatterns = baseline((files) => {
 
 function unsafeKeywords(source: string, file: string): AnalyserFinding[] {
   const lines = new Lines(source);
-  return codeTokens(source)
+  return tokenize(source)
     .filter(({ text }) => text === "unsafe")
     .map(({ start }) => {
       const line = lines.lineAt(start);

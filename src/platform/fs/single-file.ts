@@ -5,6 +5,7 @@ import {
   readFileSync,
   readSync,
   renameSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from "node:fs";
@@ -15,19 +16,20 @@ import { withDraft } from "./files.ts";
 const tooLarge = (file: string, maxBytes: number) =>
   new InputError(`${file} is larger than the limit of ${maxBytes / 2 ** 20} MiB.`);
 
-/** The size of a file that the user named. */
-export function sizeOfInput(file: string, maxBytes: number): number {
+function statInput(file: string, maxBytes: number): Stats {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) throw new InputError(`${file} does not exist. Check the path.`);
   if (stats.isDirectory()) throw new InputError(`${file} is a folder, where a file is needed.`);
   if (stats.size > maxBytes) throw tooLarge(file, maxBytes);
-  return stats.size;
+  return stats;
 }
+
+/** The size of a file that the user named. */
+export const sizeOfInput = (file: string, maxBytes: number): number => statInput(file, maxBytes).size;
 
 /** The bytes of a file that the user named, which may be a pipe. */
 export function readInput(file: string, maxBytes: number): Buffer {
-  sizeOfInput(file, maxBytes);
-  if (statSync(file).isFile()) return readFileSync(file);
+  if (statInput(file, maxBytes).isFile()) return readFileSync(file);
   // A pipe has no size, so it is counted as it is read. The pages that are never filled take no memory.
   const content = Buffer.allocUnsafe(maxBytes + 1);
   const descriptor = openSync(file, "r");

@@ -61,6 +61,7 @@ const findAll = (text: string, pattern: RegExp) =>
   text.search(pattern) < 0 ? [] : [...text.matchAll(pattern)];
 
 function findIds(text: string): Mention[] {
+  if (!/cve|rustsec|ghsa/i.test(text)) return [];
   return IDS.flatMap(([kind, pattern]) =>
     findAll(text, pattern).map((match) => {
       const name = match[0].toUpperCase().replace(new RegExp(DASH, "g"), "-");
@@ -86,6 +87,7 @@ function findCrates(text: string, own: readonly string[]): Mention[] {
 }
 
 function findVersions(text: string): Mention[] {
+  if (!/\d\.\d/.test(text)) return [];
   return findAll(text, STATED_VERSION)
     .filter(({ index }) => !OTHER_PRODUCT.test(text.slice(Math.max(0, index - 60), index)))
     .map((match) => ({ kind: "version", name: match.groups?.version ?? "", ...toSpan(match) }));

@@ -10,8 +10,12 @@ const SHARD_SIZE = 2 ** 20;
 export const contentName = (kind: string, content: string | Buffer) =>
   `${kind}-${sha256(content).slice(0, 16)}`;
 
+/** V8 is slow to make and to free very long strings, so a shard stays in pieces. */
+const joinBytes = (pieces: readonly string[]) => Buffer.concat(pieces.map((piece) => Buffer.from(piece)));
+
 /** As a string for JSON.parse, since in an object literal a key `__proto__` would not be data. */
-export const toScript = (json: string) => `${RECEIVER}(${JSON.stringify(json)})\n`;
+export const toScript = (...json: readonly string[]) =>
+  joinBytes([`${RECEIVER}("`, ...json.map((piece) => JSON.stringify(piece).slice(1, -1)), '")\n']);
 
 /** Writes the site's data, and keeps no more than one shard of attempts in memory. */
 export class DataFiles {
@@ -30,25 +34,25 @@ export class DataFiles {
     return path.join(this.#folder, `${name}.js`);
   }
 
-  write(name: string, json: string): string {
-    writeFileSync(this.fileOf(name), toScript(json));
+  write(name: string, ...json: readonly string[]): string {
+    writeFileSync(this.fileOf(name), toScript(...json));
     return name;
   }
 
-  add(kind: string, json: string): string {
-    return this.write(contentName(kind, json), json);
+  add(kind: string, ...json: readonly string[]): string {
+    return this.write(contentName(kind, joinBytes(json)), ...json);
   }
 
   addAttempt(attempt: AttemptData): void {
     const json = JSON.stringify(attempt);
     if (this.#size + json.length > SHARD_SIZE) this.closeShard();
     this.shardOf.set(keyOfAttempt(attempt), this.shards.length);
-    this.#pending.push(json);
+    this.#pending.push(this.#pending.length > 0 ? "," : "[", json);
     this.#size += json.length;
   }
 
   closeShard(): void {
-    if (this.#pending.length > 0) this.shards.push(this.add("attempts", `[${this.#pending.join()}]`));
+    if (this.#pending.length > 0) this.shards.push(this.add("attempts", ...this.#pending, "]"));
     [this.#pending, this.#size] = [[], 0];
   }
 }

@@ -41,13 +41,14 @@ function listSpans(sample: Sample, files: Files): unknown {
   return [spansOfEach(functions).sort(), spansOfEach(lines).sort()];
 }
 
-export async function computeFingerprint(store: RunStore): Promise<Fingerprint> {
+/** A run that `isAlone` is compared with none, so its samples are not read. */
+export async function computeFingerprint(store: RunStore, isAlone = false): Promise<Fingerprint> {
   const { splits, protocol, dataset_mutations, dataset_digest, labels_digest } = store.header.settings;
   const isForeign = isForeignLog(store.header.settings);
   const isVanilla = splits.includes("vanilla");
   const dataset = store.split(isVanilla ? "vanilla" : (splits[0] ?? "vanilla"));
   const samples = new Map<string, Record<string, string>>();
-  for (const sample of dataset.samples) {
+  for (const sample of isAlone ? [] : dataset.samples) {
     const { cases, level, vulnerable, cwes, lines } = sample;
     const known: Record<string, unknown> = {
       "cases or verdict": [cases.toSorted(), level, vulnerable, listSampleCases(dataset, sample)[0]?.crate],

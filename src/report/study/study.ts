@@ -68,8 +68,9 @@ export async function openStudy(folders: readonly string[], options: StudyOption
   const { memo = NO_MEMO } = options;
   const prints = [];
   for (const { store } of runs) {
-    const check = () => requireUnchangedSplits(store).then(() => computeFingerprint(store));
-    prints.push(await memo(["fingerprint", store.folder, store.header], check));
+    const check = () =>
+      requireUnchangedSplits(store).then(() => computeFingerprint(store, runs.length === 1));
+    prints.push(await memo(["fingerprint", store.folder, store.header, runs.length], check));
   }
   const datasets = nameDatasets(prints);
   const stores = runs.map(({ store }) => store);

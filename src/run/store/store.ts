@@ -12,7 +12,7 @@ import {
   type Sample,
 } from "../../dataset/index.ts";
 import { costSchema, timedStepSchema, usageSchema, withoutKeys } from "../../models/index.ts";
-import { formatJson, formatVersion, groupBy, InputError, readJsonAs } from "../../platform/index.ts";
+import { formatJson, formatVersion, groupBy, InputError, memoize, readJsonAs } from "../../platform/index.ts";
 import type { Crate } from "../../rust/index.ts";
 import { type AnyTask, findTask, writeHint } from "../../tasks/index.ts";
 import { resultSchema, type TryResult } from "../execute/attempt.ts";
@@ -96,6 +96,9 @@ const trajectorySchema = z.object({
   steps: z.array(timedStepSchema),
 });
 export type Trajectory = z.infer<typeof trajectorySchema>;
+
+/** A report reads thousands of each. */
+const [compiledAttempt, compiledTrajectory] = [z.compile(attemptSchema), z.compile(trajectorySchema)];
 
 export async function writeDocument(file: string, value: unknown): Promise<void> {
   await mkdir(path.dirname(file), { recursive: true });
@@ -188,9 +191,11 @@ export class RunStore {
     return entrants.flatMap((entrant) => splits.flatMap((split) => this.planned(entrant, split)));
   }
 
-  #folderOf(kind: string, key: Entrant & { split: string }): string {
-    return path.join(this.folder, kind, key.model ? toSlug(formatEntrantName(key)) : key.agent, key.split);
-  }
+  readonly #folderOf = memoize(
+    (kind: string, key: Entrant & { split: string }) =>
+      path.join(this.folder, kind, key.model ? toSlug(formatEntrantName(key)) : key.agent, key.split),
+    (kind, { agent, model, split }) => JSON.stringify([kind, agent, model, split]),
+  );
 
   fileOf(kind: "attempts" | "trajectories" | `verdicts/${string}`, key: AttemptKey): string {
     return path.join(this.#folderOf(kind, key), `${key.sample}.${key.epoch}.json`);
@@ -200,14 +205,14 @@ export class RunStore {
   read(key: AttemptKey): Attempt | InputError | undefined {
     const file = this.fileOf("attempts", key);
     if (!existsSync(file)) return undefined;
-    const attempt = this.#readOwn("attempts", attemptSchema, file);
+    const attempt = this.#readOwn("attempts", compiledAttempt, file);
     if (attempt instanceof InputError || attempt.outcome !== "harness-fault") return attempt;
     return new InputError(`${file} records a harness fault, which is never scored.`);
   }
 
   /** Of an attempt that has been made. A file that is missing or cannot be read comes back as its error. */
   trajectory(key: AttemptKey): Trajectory | InputError {
-    return this.#readOwn("trajectories", trajectorySchema, this.fileOf("trajectories", key));
+    return this.#readOwn("trajectories", compiledTrajectory, this.fileOf("trajectories", key));
   }
 
   #readOwn<T extends AttemptKey>(kind: "attempts" | "trajectories", schema: z.ZodType<T>, file: string) {

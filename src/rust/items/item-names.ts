@@ -30,6 +30,8 @@ const bySignature = onceEach((items: readonly Item[]) =>
   groupBy(items, ({ signature }) => [signatureKey(signature)]),
 );
 
+const groupByName = onceEach((items: readonly Item[]) => groupBy(items, ({ name }) => [name]));
+
 /**
  * Finds the items of one file that a text names: all that have its signature, or else the only one
  * that fits its path or name.
@@ -37,7 +39,7 @@ const bySignature = onceEach((items: readonly Item[]) =>
 export function itemFinder(file: string, items: readonly Item[]): (text: string) => Item[] {
   const byKey = bySignature(items);
   const fileScopes = file.replace(/\.rs$/, "").split("/");
-  const byName = groupBy(items, ({ name }) => [name]);
+  const byName = groupByName(items);
   const scopesAround = (item: Item) => [...listScopes(item), ...fileScopes];
   // Many types can each have a method of one name.
   const byScope = onceEach((named: Item[]) => groupBy(named, (item) => new Set(scopesAround(item))));

@@ -41,13 +41,15 @@ export function toItem(tree: TokenTree, parsed: ParsedItem, first: number, paren
   const isVariable = text(parsed.name) === "$" && parsed.name + 1 < tokens.length;
   if (!kind || !(kind === "impl" || isVariable || tokens[parsed.name]?.kind === "word")) return undefined;
   const impl = kind === "impl" ? parseImplHeader(tree, parsed) : undefined;
+  const { start, end } = spanTokens(tokens.slice(first, parsed.last + 1));
   return {
     kind,
     name: impl ? (impl.type?.text ?? "") : text(parsed.name) + (isVariable ? text(parsed.name + 1) : ""),
-    ...(impl && impl.typeStart !== impl.start && { trait: impl.trait?.text ?? "" }),
+    trait: impl && impl.typeStart !== impl.start ? (impl.trait?.text ?? "") : undefined,
     signature: spell(tokens.slice(first, parsed.headerEnd)),
     keyword: spanTokens(tokens.slice(parsed.keyword, parsed.keyword + 1)),
-    ...spanTokens(tokens.slice(first, parsed.last + 1)),
+    start,
+    end,
     parent,
   };
 }
@@ -63,8 +65,10 @@ export function findItems(source: string, tokens: readonly Token[] = codeTokens(
   const tree = toTokenTree(tokens);
   const items: Item[] = [];
   let headerEnd = 0;
-  for (const [at, { start }] of tokens.entries()) {
-    const parsed = at >= headerEnd && mayStartItem(tree, at) && parseItem(tree, skipQualifiers(tree, at));
+  for (let at = 0; at < tokens.length; at = Math.max(at + 1, headerEnd)) {
+    const { kind, start, text } = tokens[at] as Token;
+    if ((kind !== "word" && text !== "$") || !mayStartItem(tree, at)) continue;
+    const parsed = parseItem(tree, skipQualifiers(tree, at));
     if (!parsed) continue;
     let parent = items.at(-1);
     while (parent && parent.end <= start) parent = parent.parent;

@@ -13,6 +13,7 @@ const WITH_BODY = ["fn", "impl", "trait", "struct", "enum", "union", "mod", "mac
 const WITH_VALUE = ["const", "static", "type"] as const;
 /** `{` is an `extern` block or a plain one. It and `let` are here because they take attributes as items do. */
 const KEYWORDS = [...WITH_BODY, ...WITH_VALUE, "use", "crate", "macro", "let", "{"] as const;
+const KINDS_BY_WORD = new Map(KEYWORDS.map((kind) => [kind as string, kind]));
 const ENDS_AT_SEMICOLON: readonly string[] = [...WITH_VALUE, "use", "crate", "let"];
 const QUALIFIERS = new Set(["pub", "default", "const", "async", "unsafe", "safe", "extern", "auto"]);
 
@@ -57,7 +58,7 @@ function parseMacroCall({ tokens, endOf, text }: TokenTree, keyword: number): Pa
 export function parseItem(tree: TokenTree, keyword: number): ParsedItem | undefined {
   const { tokens, endOf, text } = tree;
   const call = parseMacroCall(tree, keyword);
-  const kind = KEYWORDS.find((candidate) => candidate === text(keyword));
+  const kind = KINDS_BY_WORD.get(text(keyword));
   if (call || !kind) return call;
   const endsAtSemicolon = ENDS_AT_SEMICOLON.includes(kind);
   // A macro's rules may stand in any kind of bracket.

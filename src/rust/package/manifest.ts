@@ -41,6 +41,9 @@ export const manifestSchema = z.looseObject({
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
+/** Every load of a sample reads one. */
+const compiledManifest = z.compile(manifestSchema);
+
 export const MANIFEST = "Cargo.toml";
 export const LOCK_FILE = "Cargo.lock";
 
@@ -48,7 +51,7 @@ export const LOCK_FILE = "Cargo.lock";
 export function readManifest(files: Files, where: string): Manifest {
   const content = files.get(MANIFEST);
   if (!content) throw new InputError(`${where} has no ${MANIFEST}, so it is not a crate.`);
-  return parseTomlAs(manifestSchema, decodeText(content), `${where}/${MANIFEST}`);
+  return parseTomlAs(compiledManifest, decodeText(content), `${where}/${MANIFEST}`);
 }
 
 export function formatManifest(manifest: Manifest): Buffer {

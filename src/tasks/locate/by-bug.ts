@@ -11,6 +11,7 @@ import type { ItemTable } from "./item-table.ts";
 import {
   countMarks,
   type LabelKind,
+  listLines,
   listTargets,
   type Mark,
   type MarkTarget,
@@ -44,7 +45,7 @@ interface Finding {
   readonly target: MarkTarget;
   readonly keys: readonly string[];
   /** Wrong findings that share it count once. */
-  readonly identity: string;
+  readonly identity: unknown;
   readonly isNeutral?: boolean;
 }
 
@@ -61,13 +62,14 @@ function matchFindings(findings: readonly Finding[], bugs: readonly KeyedBug[]):
   // Where a case and a further fault accept the same thing, the case comes first.
   const owners = groupBy(new Set([...required, ...bugs]), ({ accepted }) => accepted);
   const findOwner = (key: string) => owners.get(key)?.[0]?.bug;
-  const [used, wrong] = [new Set<string>(), new Set<string>()];
+  const isRequired = (key: string) => findOwner(key)?.required;
+  const [used, wrong] = [new Set<string>(), new Set<unknown>()];
   const hits: { keys: readonly string[]; isCounted: boolean }[] = [];
   const marks = findings.map(({ target: { file, value }, keys, identity, isNeutral }): Mark => {
-    const [first, ...others] = keys.filter((key) => findOwner(key)?.required);
+    const first = keys.find(isRequired);
     if (first !== undefined) {
       // A finding uses up one key, so a line that a mutation spread over ten counts once, and so do ten that it joined.
-      const unused = [first, ...others].find((key) => !used.has(key));
+      const unused = keys.find((key) => isRequired(key) && !used.has(key));
       used.add(unused ?? first);
       hits.push({ keys, isCounted: unused !== undefined });
       return { file, value, bug: findOwner(first)?.id, reason: unused === undefined ? "repeat" : "accepted" };
@@ -134,10 +136,13 @@ function keepLabelled(
 
 function createLineMatcher(sample: Sample, bugs: readonly SampleBug[]): Matcher {
   const accepted = bugs.flatMap(({ sites }) => sites.flatMap(({ lines }) => lines));
-  const byPlace = groupBy(accepted, ({ file, line, spans = [] }) =>
-    [line, ...spans.map(([number]) => number)].map((value) => toKey({ file, value })),
+  const byPlace = groupBy(accepted, (label) =>
+    listLines(label).map((value) => toKey({ file: label.file, value })),
   );
-  const listIds = (target: MarkTarget) => byPlace.get(toKey(target))?.map(({ id }) => id) ?? [];
+  // An answer may name every line of a crate, and few are accepted.
+  const numbers = new Set<unknown>(accepted.flatMap(listLines));
+  const listIds = (target: MarkTarget) =>
+    (numbers.has(target.value) && byPlace.get(toKey(target))?.map(({ id }) => id)) || [];
   const labelled = sample.lines.map(({ file, line }) => ({ file, value: line }));
   const keyed = bugs.map((bug) => {
     const sites = bug.sites.map(({ lines }) => lines.map(({ id }) => id));
@@ -147,7 +152,7 @@ function createLineMatcher(sample: Sample, bugs: readonly SampleBug[]): Matcher 
     // Which of two lines is the repeat must not depend on the order of the answer.
     const findings = listTargets(vulnerable_lines)
       .sort((a, b) => Number(a.value) - Number(b.value))
-      .map((target) => ({ target, keys: listIds(target), identity: toKey(target) }));
+      .map((target) => ({ target, keys: listIds(target), identity: target }));
     return matchFindings(findings, keyed);
   };
 }

@@ -16,7 +16,7 @@ export interface ItemTable {
   addTypes(positions: readonly string[]): readonly string[];
 }
 
-const RECENT_CHARACTERS = 2 ** 14;
+const RECENT_CHARACTERS = 2 ** 17;
 const TYPE_KINDS: readonly Item["kind"][] = ["struct", "enum", "union", "type"];
 
 const toPosition = (file: string, { start }: Item) => `${file}@${start}`;
@@ -40,7 +40,7 @@ export function itemTable(sample: Sample, files: Files): ItemTable {
     },
   );
   const readText = (file: string, text: string) =>
-    recent.memo(JSON.stringify([file, text]), { context: [file, text] });
+    recent.memo(`${file.length} ${file}${text}`, { context: [file, text] });
   const locateLabel = memoize((label: FunctionLabel) =>
     listItems(label).map((item) => toPosition(label.file, item)),
   );

@@ -7,6 +7,7 @@ import {
   type Counts,
   countMarks,
   type LabelKind,
+  listLines,
   listTargets,
   type Mark,
   type MarkTarget,
@@ -50,7 +51,7 @@ const NO_FINDINGS: Answer = {
 
 const byKey = (places: readonly MarkTarget[]) => new Map(places.map((place) => [toKey(place), place]));
 const markAll = (places: Iterable<MarkTarget>, reason: Reason) =>
-  Array.from(places, (place): Mark => ({ ...place, reason }));
+  [...places].map((place): Mark => ({ ...place, reason }));
 
 const functionLabels = ({ functions }: Sample): MarkTarget[] =>
   functions.map(({ id, file, signature }) => ({ file, value: signature, label: id }));
@@ -58,9 +59,9 @@ const lineLabels = ({ lines }: Sample): MarkTarget[] =>
   lines.map(({ id, file, line }) => ({ file, value: line, label: id }));
 
 function compareSets(named: readonly MarkTarget[], labels: readonly MarkTarget[]): Mark[] {
-  const [unnamed, files] = [byKey(labels), new Set(labels.map(({ file }) => file))];
+  const [unnamed, values] = [byKey(labels), new Set(labels.map(({ value }) => value))];
   const marks = named.map((place): Mark => {
-    const label = files.has(place.file) ? unnamed.get(toKey(place)) : undefined;
+    const label = values.has(place.value) ? unnamed.get(toKey(place)) : undefined;
     if (!label) return { file: place.file, value: place.value, reason: "unlabelled" };
     unnamed.delete(toKey(place));
     return { ...label, reason: "exact" };
@@ -91,13 +92,14 @@ class MarkCollector {
 
 function linesByToken(sample: Sample, findings: Answer): Mark[] {
   const places = listTargets(findings.vulnerable_lines);
-  // An answer may name every line of a crate, and few files have labels.
-  const files = new Set(sample.lines.map(({ file }) => file));
-  const named = byKey(places.filter(({ file }) => files.has(file)));
+  // An answer may name every line of a crate, and few have labels.
+  const numbers = new Set<unknown>(sample.lines.flatMap(listLines));
+  const named = byKey(places.filter(({ value }) => numbers.has(value)));
   const onLabel = new Set<MarkTarget>();
   const tally = new MarkCollector();
-  for (const { id, file, line, spans = [] } of sample.lines) {
-    for (const value of new Set([line, ...spans.map(([number]) => number)])) {
+  for (const label of sample.lines) {
+    const { id, file, line } = label;
+    for (const value of new Set(listLines(label))) {
       const place = named.get(toKey({ file, value }));
       if (!place) continue;
       onLabel.add(place);

@@ -1,3 +1,5 @@
+import type { LineLabel } from "../../dataset/index.ts";
+
 /** What a label is of: a CWE, a function or a line. */
 export type LabelKind = (typeof LABEL_KINDS)[number];
 export const LABEL_KINDS = ["cwe", "function", "line"] as const;
@@ -58,11 +60,16 @@ export interface Mark extends MarkTarget {
 
 export const toKey = ({ file, value }: MarkTarget) => `${file}\n${value}`;
 
+/** Its own line, and those that its tokens lie on. */
+export const listLines = ({ line, spans = [] }: LineLabel) => [line, ...spans.map(([number]) => number)];
+
 /** Each once. */
 export function listTargets(table: Readonly<Record<string, readonly (string | number)[]>>): MarkTarget[] {
-  return Object.entries(table).flatMap(([file, values]) =>
-    [...new Set(values)].map((value) => ({ file, value })),
-  );
+  // An answer may name every line of a crate, and `flatMap` is slow on long lists.
+  const targets: MarkTarget[] = [];
+  for (const [file, values] of Object.entries(table))
+    for (const value of new Set(values)) targets.push({ file, value });
+  return targets;
 }
 
 export function countMarks(marks: readonly Mark[]): Counts {

@@ -1,8 +1,8 @@
 import path from "node:path";
 import { z } from "zod";
 import type { Answer, Protocol } from "../../../dataset/index.ts";
-import { groupByFile, normalCwe } from "../../../dataset/index.ts";
-import { decodeText, describeError, describeIssues } from "../../../platform/index.ts";
+import { normalCwe } from "../../../dataset/index.ts";
+import { decodeText, describeError, describeIssues, groupBy } from "../../../platform/index.ts";
 import { CRATE_FOLDER } from "../../../rust/index.ts";
 
 export const ANSWER_FILE = "results.json";
@@ -47,11 +47,9 @@ function normalPath(typed: string): string {
 
 function byFile<T>(value: z.ZodType<T>) {
   return z.record(z.string(), z.array(value)).transform((table) => {
-    const entries = Object.entries(table).flatMap(([typed, values]) => {
-      const file = normalPath(typed);
-      return values.map((item) => ({ file, item }));
-    });
-    return groupByFile(entries, ({ item }) => item);
+    const named = Object.entries(table).filter(([, values]) => values.length > 0);
+    const spellings = [...groupBy(named, ([typed]) => [normalPath(typed)])];
+    return Object.fromEntries(spellings.map(([file, same]) => [file, same.flatMap(([, values]) => values)]));
   });
 }
 
@@ -80,6 +78,12 @@ const asMeant = z.object({
 const STRING_OR_FLOAT =
   /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|-?Infinity|(?<![\d.])-?(?:0|[1-9]\d*)(?:\.\d+(?:[eE][+-]?\d+)?|[eE][+-]?\d+)/g;
 
+function replaceFloats(text: string, replace: (float: string) => string): string {
+  // Most answers hold none, and to visit each of their strings is slow.
+  if (!/NaN|Infinity|\d[.eE]/.test(text)) return text;
+  return text.replace(STRING_OR_FLOAT, (found) => (found.startsWith('"') ? found : replace(found)));
+}
+
 function unfenced(text: string): string {
   const lines = text.trim().split(/\r?\n/);
   const [open, close] = [
@@ -92,14 +96,14 @@ function unfenced(text: string): string {
 const READERS = {
   // Whatever `paper` accepts as JSON is JSON here too, but `12.0` stays the number 12.
   blind: {
-    schema: asMeant,
+    schema: z.compile(asMeant),
     json: (text: string) =>
-      unfenced(text).replace(STRING_OR_FLOAT, (found) => (/^(NaN|-?Inf)/.test(found) ? "null" : found)),
+      replaceFloats(unfenced(text), (float) => (/^(NaN|-?Inf)/.test(float) ? "null" : float)),
   },
   // JavaScript cannot tell `12.0` from `12`, so every float becomes one that is plainly not whole.
   paper: {
-    schema: asReferenceReads,
-    json: (text: string) => text.replace(STRING_OR_FLOAT, (found) => (found.startsWith('"') ? found : "0.5")),
+    schema: z.compile(asReferenceReads),
+    json: (text: string) => replaceFloats(text, () => "0.5"),
   },
 } satisfies Record<Protocol, unknown>;
 
