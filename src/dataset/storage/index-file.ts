@@ -1,4 +1,5 @@
 import path from "node:path";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { formatVersion, groupBy, InputError, readLongJson, writeLongJson } from "../../platform/index.ts";
 import { isPlanted, plantedFaultSchema, recognizePlanted, requireUnmixed } from "../planted.ts";
@@ -17,19 +18,29 @@ const DATASET_FORMAT = 2;
 /** Only planted datasets have it, so that a mizan that would take them for real refuses them. */
 const PLANTED_FORMAT = 3;
 
+/** Labels name a few files thousands of times, and so come to share one string for each. */
+const normalPaths = new LRUCache<string, string>({
+  max: 1000,
+  memoMethod: (typed) => path.posix.normalize(typed.replaceAll("\\", "/")).replace(/(?<=.)\/$/, ""),
+});
+
 /** A relative path that stays inside its folder, however it is spelled. */
 export const innerPath = z
   .string()
-  .transform((typed) => path.posix.normalize(typed.replaceAll("\\", "/")).replace(/(?<=.)\/$/, ""))
+  .transform((typed) => normalPaths.memo(typed))
   .refine((normal) => !/^(\/|[a-z]:|\.\.?(\/|$))|\0/i.test(normal), {
     error: ({ input }) => `the path "${input}" leaves the dataset's folder. Use a path inside it.`,
   });
 
 const lineNumber = z.int().positive();
+/** zod's own array has room for seventeen numbers, which would be most of a dataset's memory. */
+const spanSchema = z
+  .tuple([lineNumber, z.int().nonnegative(), z.int().nonnegative()])
+  .overwrite(([line, start, end]) => [line, start, end]);
 const labelFields = {
   id: z.string(),
   file: innerPath,
-  spans: z.array(z.tuple([lineNumber, z.int().nonnegative(), z.int().nonnegative()])).optional(),
+  spans: z.array(spanSchema).optional(),
   cases: z.array(z.string()).optional(),
   source: z.string().optional(),
 };
@@ -42,11 +53,13 @@ const bugSchema = z.object({
   sites: z.array(z.object({ lines: linesSchema })),
   functions: functionsSchema,
 });
-export const labelsSchema = z.object({
-  functions: functionsSchema,
-  lines: linesSchema,
-  bugs: z.array(bugSchema).optional(),
-});
+export const labelsSchema = z.compile(
+  z.object({
+    functions: functionsSchema,
+    lines: linesSchema,
+    bugs: z.array(bugSchema).optional(),
+  }),
+);
 
 /** Checks the keys by hand, so that an error shows the key and two spellings of a path both count. */
 function byFile<T>(value: z.ZodType<T>) {

@@ -3,14 +3,14 @@ import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { z } from "zod";
 import { InputError } from "../errors.ts";
 import { sizeOfInput } from "../fs/single-file.ts";
-import { formatJson, MAX_DOCUMENT_BYTES, parseJsonAs, readJsonAs } from "./documents.ts";
+import { MAX_DOCUMENT_BYTES, parseJsonAs, readJsonAs } from "./documents.ts";
 
 /** A list of up to this many items is indented, for people to read and edit. */
 const MOST_INDENTED = 1000;
 const MAX_LONG_BYTES = 2 ** 31 - 1;
 const END = "\n]}\n";
 
-/** Writes `head`, with `items` under `key` as its last field. */
+/** Writes `head`, with `items` under `key` as its last field. Only one item is text at a time. */
 export function writeLongJson<T>(
   file: string,
   head: object,
@@ -21,13 +21,13 @@ export function writeLongJson<T>(
   const descriptor = openSync(file, "w");
   const write = (text: string) => writeFileSync(descriptor, text);
   try {
-    if (items.length <= MOST_INDENTED) write(formatJson({ ...head, [key]: items.map(toJson) }));
-    else {
-      write(JSON.stringify({ ...head, [key]: [] }).slice(0, -"]}".length));
-      for (const [at, item] of items.entries())
-        write(`${at > 0 ? "," : ""}\n${JSON.stringify(toJson(item))}`);
-      write(END);
-    }
+    const isIndented = items.length <= MOST_INDENTED;
+    const format = (value: unknown) => JSON.stringify(value, null, isIndented ? 2 : 0);
+    const empty = format({ ...head, [key]: [] });
+    write(empty.slice(0, empty.lastIndexOf("]")));
+    for (const [at, item] of items.entries())
+      write(`${at > 0 ? "," : ""}\n${format(toJson(item))}`.replaceAll("\n", isIndented ? "\n    " : "\n"));
+    write(isIndented ? `${items.length > 0 ? "\n  " : ""}]\n}\n` : END);
   } finally {
     closeSync(descriptor);
   }

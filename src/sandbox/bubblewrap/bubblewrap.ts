@@ -25,6 +25,7 @@ const [INFO_FD, INIT_FD, FIRST_TEXT_FD] = [3, 4, 5];
 const SECCOMP_FILTER = buildSeccompFilter(process.arch);
 /** What bubblewrap reads from the descriptors from `FIRST_TEXT_FD` on. */
 const PIPED = [...TEXT_FILES.map(([, content]) => content), ...(SECCOMP_FILTER ? [SECCOMP_FILTER] : [])];
+const infoSchema = z.object({ "child-pid": z.int() });
 const STOP_WITHIN_MS = 10_000;
 const LOST = { code: KILLED, lost: "A command broke this sandbox's shell, so no more commands can run." };
 
@@ -85,7 +86,7 @@ async function start([program = "", ...args]: readonly string[]) {
   const lines = createInterface({ input: stream(1) })[Symbol.asyncIterator]();
   const nextLine = async (): Promise<string | undefined> => (await lines.next()).value;
   if ((await nextLine()) !== READY) throw new Error((await complaint)?.trim() || "bubblewrap did not start");
-  const pid = z.object({ "child-pid": z.int() }).parse(JSON.parse((await info) ?? ""))["child-pid"];
+  const pid = infoSchema.parse(JSON.parse((await info) ?? ""))["child-pid"];
   const kill = () => {
     try {
       if (child.exitCode === null && child.signalCode === null) process.kill(pid, "SIGKILL");

@@ -12,6 +12,8 @@ const eventSchema = z.object({
   delta: jsonObject.default({}),
 });
 
+const pieceSchema = z.string();
+
 /** The fields of a delta that continue the block's field of the same name. */
 const CONTINUED = ["text", "thinking", "partial_json"];
 
@@ -33,7 +35,7 @@ function gather(): Gatherer {
       else if (type === "content_block_delta") {
         const block = jsonObject.parse(blocks.get(index));
         for (const field of CONTINUED.filter((name) => name in delta))
-          block[field] = `${block[field] ?? ""}${z.string().parse(delta[field])}`;
+          block[field] = `${block[field] ?? ""}${pieceSchema.parse(delta[field])}`;
         if (delta.signature) block.signature = delta.signature;
         blocks.set(index, block);
       }

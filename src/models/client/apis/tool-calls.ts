@@ -35,10 +35,12 @@ const callSchema = functionSchema
     }),
   );
 
+const callsSchema = z.array(callSchema);
+
 /** The calls of a message or a delta. `function_call` is the API's older form. */
 export function readCalls({ tool_calls: calls, function_call: older }: JsonObject): ChatCall[] {
   const listed = [calls ?? []].flat();
-  return z.array(callSchema).parse(listed.length === 0 && older ? [older] : listed);
+  return callsSchema.parse(listed.length === 0 && older ? [older] : listed);
 }
 
 const isObjectText = (text: string) => text.trimEnd().endsWith("}") && parseJson(text) !== undefined;

@@ -78,14 +78,16 @@ const unfinished = z
   .transform(({ status }) => ({ error: { message: `the reply has the status ${status}, with no reason` } }));
 
 /** The places where a body under status 200, or an event of a stream, holds an error. */
-const embeddedError = z.union([
-  failed,
-  z.object({ choices: z.tuple([failed], z.unknown()) }).transform(({ choices }) => choices[0]),
-  z.object({ response: z.union([failed, unfinished]) }).transform(({ response }) => response),
-  z.looseObject({ type: z.literal("error") }).transform((error) => ({ error })),
-  z.looseObject({ object: z.literal("error") }).transform((error) => ({ error })),
-  unfinished,
-]);
+const embeddedError = z.compile(
+  z.union([
+    failed,
+    z.object({ choices: z.tuple([failed], z.unknown()) }).transform(({ choices }) => choices[0]),
+    z.object({ response: z.union([failed, unfinished]) }).transform(({ response }) => response),
+    z.looseObject({ type: z.literal("error") }).transform((error) => ({ error })),
+    z.looseObject({ object: z.literal("error") }).transform((error) => ({ error })),
+    unfinished,
+  ]),
+);
 
 /**
  * The failure that a body under status 200, or one event of a stream, reports, if it reports one.
@@ -95,8 +97,9 @@ export function findFailure(
   { headers }: Pick<ErrorResponse, "headers">,
   json: unknown,
 ): RequestFailure | undefined {
-  const embedded = embeddedError.safeParse(json).data;
-  if (!embedded) return undefined;
+  // Every event of a stream comes here, and a parse that fails is slow, since it explains itself.
+  if (!z.validate(embeddedError, json)) return undefined;
+  const embedded = embeddedError.parse(json);
   const error = readError(embedded, headers);
   // An outside agent gets this status, and must take only an error that is retried for a passing one.
   const kind = findErrorRow(error)?.kind;
