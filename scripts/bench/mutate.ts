@@ -3,7 +3,7 @@ import { withScratchFolder } from "../../src/platform/fs/files.ts";
 import { findToolchain, locateProgram } from "../../src/rust/build/toolchain.ts";
 import { chooseConcurrency } from "../../src/sandbox/index.ts";
 import { checkout } from "../../src/sources/checkout.ts";
-import { type Figure, MIZAN, measure } from "./measure.ts";
+import { type Figure, measure, WATCHED_MIZAN } from "./measure.ts";
 
 async function* againstCargo(folder: string): AsyncIterable<Figure> {
   const toolchain = await findToolchain();
@@ -24,7 +24,7 @@ async function* againstCargo(folder: string): AsyncIterable<Figure> {
     check += (await cargo("check")).cpuSeconds;
   }
   const split = (name: string, output: string) =>
-    measure([...MIZAN, "mutate", source, "--split", name, "-o", path.join(folder, output)], {
+    measure([...WATCHED_MIZAN, "mutate", source, "--split", name, "-o", path.join(folder, output)], {
       env: { MIZAN_CACHE: path.join(folder, `${name}-cache`) },
     });
   const [cold, warm] = [await split("benign", "cold"), await split("benign", "warm")];

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
+import PQueue from "p-queue";
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { getFileText, writeFiles } from "../../src/platform/fs/files.ts";
 import { hostCargo, parseDiagnostics } from "../../src/rust/build/cargo.ts";
@@ -41,6 +42,18 @@ function useFolderMirror(...releases) {
   ]);
   useMirror(`directory = "${scratch(Object.fromEntries(files))}"`);
 }
+
+it("has the commands of workspaces that share a queue take turns", async () => {
+  const options = { backend: "bubblewrap", toolchain, commandQueue: new PQueue({ concurrency: 1 }) };
+  const both = await Promise.all([0, 1].map(async () => forTest(await openWorkspace(crateOf(), options))));
+  const ended = [];
+  await Promise.all(
+    ["sleep 0.3; echo first", "echo second"].map(async (script, at) =>
+      ended.push((await both[at].run(script)).stdout),
+    ),
+  );
+  expect(ended).toEqual(["first\n", "second\n"]);
+});
 
 /** A registry on loopback that answers everything with `status`. */
 async function useFailingMirror(status) {

@@ -17,6 +17,15 @@ it.each([
   expect([choice.concurrency, choice.note !== undefined]).toEqual([concurrency, isNoted]);
 });
 
+it.each([
+  ["one more disk", { wanted: 4 }, 23_000, 1],
+  ["nothing past a whole disk", { wanted: 4 }, 20_479, 0],
+  ["nothing if not even one sandbox fits", { wanted: 4 }, 5000, 0],
+  ["no more than are wanted", { wanted: 2, limits: { ...SMALL, diskMb: 16 } }, 500, 1],
+])("has room beside the running sandboxes for %s", (_, workload, freeMb, waiting) => {
+  expect(chooseConcurrency(workload, freeMb).waiting).toBe(waiting);
+});
+
 it("takes from each cgroup's limit what is in use, but not cached files", () => {
   const stat = "anon 100\nshmem 50\nactive_file 200\ninactive_file 300\n";
   const cgroups = [

@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import path from "node:path";
 import { pMapIterable } from "p-map";
+import PQueue from "p-queue";
 import {
   type Dataset,
   fillFolder,
@@ -98,10 +99,24 @@ export async function mutateDataset(
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
   setMaxListeners(0, signal);
+  const {
+    concurrency,
+    waiting = 0,
+    note,
+  } = chooseConcurrency({
+    requested: options.concurrency,
+    // More than the cores, since part of each sample's time is spent in this process.
+    wanted: Math.max(1, Math.min(availableParallelism() + 2, 16, dataset.samples.length)),
+    limits: options.limits,
+  });
+  const commandQueue = new PQueue({ concurrency });
   const mutateOne = async (sample: Sample) => {
     try {
       signal.throwIfAborted();
-      return await mutateAndLog({ sample, crate: await dataset.load(sample) }, { ...options, signal });
+      return await mutateAndLog(
+        { sample, crate: await dataset.load(sample) },
+        { ...options, commandQueue, signal },
+      );
     } catch (error) {
       if (!(error instanceof DoesNotCompile)) throw error;
       return { entry: { id: sample.id, path: sample.path, error: error.message }, mutant: undefined };
@@ -109,16 +124,10 @@ export async function mutateDataset(
   };
   const entries: LogEntry[] = [];
   async function* mutants() {
-    const { concurrency, note } = chooseConcurrency({
-      requested: options.concurrency,
-      // One more than the cores, since part of each sample's time is spent in this process.
-      wanted: Math.max(1, Math.min(availableParallelism() + 1, 16, dataset.samples.length)),
-      limits: options.limits,
-    });
     if (note) options.onProgress?.(note);
     for await (const { entry, mutant } of pMapIterable(dataset.samples, mutateOne, {
-      concurrency,
-      backpressure: concurrency * 8,
+      concurrency: concurrency + waiting,
+      backpressure: (concurrency + waiting) * 8,
     })) {
       entries.push(entry);
       options.onSample?.(entry, mutant);

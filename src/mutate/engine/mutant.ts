@@ -14,6 +14,7 @@ import {
   hasDependencyCycle,
   type Span,
   type Toolchain,
+  type WorkspaceOptions,
 } from "../../rust/index.ts";
 import type { Backend, SandboxLimits } from "../../sandbox/index.ts";
 import type { Mutation } from "../mutation.ts";
@@ -24,7 +25,7 @@ import { type MutationStep, mutateFiles } from "./engine.ts";
 import { type Replayed, replaySteps } from "./moves.ts";
 import type { Places } from "./stage.ts";
 
-export interface MutantOptions {
+export interface MutantOptions extends Pick<WorkspaceOptions, "commandQueue"> {
   readonly mutations: readonly Mutation[];
   readonly seed: number;
   readonly protocol: Protocol;
@@ -49,12 +50,19 @@ async function makeMutant(
   places: Places | undefined,
   isBare: boolean,
 ): Promise<Mutant> {
-  const { mutations, seed, protocol, toolchain, limits, signal } = options;
+  const { mutations, seed, protocol, toolchain, limits, commandQueue, signal } = options;
   const make = async () => {
     const backend = await options.backendFor(crate);
     // Tests that reach the crate through another package would meet two versions of it, and reject any change.
     const everything = isBare && !hasDependencyCycle(crate);
-    const compiler = await Compiler.open(crate, name, { backend, toolchain, limits, signal, everything });
+    const compiler = await Compiler.open(crate, name, {
+      backend,
+      toolchain,
+      limits,
+      commandQueue,
+      signal,
+      everything,
+    });
     return mutateFiles(
       crate.files,
       { mutations, seed, places, policy: MUTATION_POLICIES[protocol] },

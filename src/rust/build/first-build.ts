@@ -108,7 +108,8 @@ export async function firstBuild(
   const crate = await withResolvedLock(given, options.toolchain);
   const build = async (cached?: string): Promise<FirstBuild> => {
     const isWarm = cached !== undefined && existsSync(path.join(cached, ARCHIVE));
-    const sandbox = await openWorkspace(crate, {
+    // With the lock that was just resolved, the workspace would ask cargo again.
+    const sandbox = await openWorkspace(given, {
       ...options,
       mounts: [...(options.mounts ?? []), ...(isWarm ? [{ source: cached, target: "/built" }] : [])],
     });

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { availableParallelism, homedir } from "node:os";
 import path from "node:path";
+import type PQueue from "p-queue";
 import {
   type Backend,
   DEFAULT_SANDBOX_LIMITS,
@@ -25,6 +26,8 @@ export interface WorkspaceOptions {
   readonly limits?: SandboxLimits;
   /** Beside the toolchain and the dependencies. */
   readonly mounts?: readonly Mount[];
+  /** Each command waits for its turn here. Sandboxes that share one need less memory together. */
+  readonly commandQueue?: PQueue;
 }
 
 /** A folder that is mounted here is on the PATH. */
@@ -88,5 +91,8 @@ export async function planWorkspace(crate: Crate, options: WorkspaceOptions): Pr
  * A crate that is too broken to resolve opens without any. A failed download rejects.
  */
 export async function openWorkspace(crate: Crate, options: WorkspaceOptions): Promise<Sandbox> {
-  return openSandbox(options.backend, await planWorkspace(crate, options));
+  const { backend, commandQueue } = options;
+  const sandbox = await openSandbox(backend, await planWorkspace(crate, options));
+  if (!commandQueue) return sandbox;
+  return { ...sandbox, run: (...args) => commandQueue.add(() => sandbox.run(...args)) };
 }

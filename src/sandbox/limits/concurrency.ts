@@ -43,6 +43,8 @@ export interface Workload {
 
 export interface Concurrency {
   readonly concurrency: number;
+  /** How many more jobs fit, if their sandboxes run no command meanwhile and so hold only their disks. */
+  readonly waiting?: number;
   /** For the user, when memory has decided. */
   readonly note?: string;
 }
@@ -57,8 +59,10 @@ export function chooseConcurrency(
   if (wanted * eachMb <= freeMb) return { concurrency: wanted };
   const concurrency = Math.max(1, Math.floor(freeMb / eachMb));
   if (concurrency === wanted) return { concurrency };
+  const spareMb = Math.max(0, freeMb - concurrency * eachMb);
   return {
     concurrency,
+    waiting: Math.min(wanted - concurrency, Math.floor(spareMb / (sandboxesPerJob * limits.diskMb))),
     note: `Sandboxes run ${concurrency} at a time, since each may hold ${eachMb} MiB and ${freeMb} are free. For more, set --concurrency.`,
   };
 }
