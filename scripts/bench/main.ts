@@ -6,6 +6,7 @@ const PARTS: Record<string, () => Promise<{ bench(): AsyncIterable<Figure> }>> =
   "start-up": () => import("./start-up.ts"),
   "first-run": () => import("./first-run.ts"),
   mutate: () => import("./mutate.ts"),
+  "mutate-paper": async () => ({ bench: (await import("./mutate.ts")).benchPaper }),
   "large-crate": () => import("./large-crate.ts"),
   harness: () => import("./harness.ts"),
   "run-memory": async () => ({ bench: (await import("./harness.ts")).benchMemory }),
