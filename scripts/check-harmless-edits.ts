@@ -2,8 +2,8 @@
 // Arguments choose crates by name. Each of --draws chooses other sites.
 import { parseArgs } from "node:util";
 import { z } from "zod";
-import type { Sample } from "../src/dataset/sample.ts";
 import { addHarmlessEdits } from "../src/plant/harmless/index.ts";
+import { UNNAMED } from "../src/plant/twins.ts";
 import { choose } from "../src/platform/choices.ts";
 import { seededRandom } from "../src/platform/random.ts";
 import { findToolchain } from "../src/rust/build/toolchain.ts";
@@ -11,16 +11,6 @@ import { loadParser } from "../src/rust/syntax/tree.ts";
 import { download, REAL_CRATES, type RealCrate, runSuite } from "./real-crates.ts";
 
 const EVERYWHERE = { functions: [Infinity], editsEach: [Infinity] };
-const sample: Sample = {
-  id: "sample",
-  path: "sample",
-  cases: [],
-  level: "crate",
-  vulnerable: false,
-  cwes: [],
-  functions: [],
-  lines: [],
-};
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -35,7 +25,7 @@ for (const name of names) {
   const crate = await download(choose("crate", name, Object.keys(REAL_CRATES) as RealCrate[]));
   const before = await runSuite(crate, machine);
   for (let draw = 0; draw < draws; draw++) {
-    const twins = { sound: { sample, crate }, planted: { sample, crate } };
+    const twins = { sound: { sample: UNNAMED, crate }, planted: { sample: UNNAMED, crate } };
     const edited = addHarmlessEdits(twins, parse, seededRandom(name, draw), EVERYWHERE).sound.crate;
     const changed = [...edited.files].filter(([file, content]) => !crate.files.get(file)?.equals(content));
     const { passed, failure, warnings } = await runSuite(edited, machine);

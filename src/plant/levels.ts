@@ -3,27 +3,18 @@ import { editFiles, followLabels, type Level, type LoadedSample, mapAccepted } f
 import { FailureError } from "../platform/index.ts";
 import {
   allowingDeadCode,
-  CrateItems,
   checkedLock,
   collectDemands,
   cutSources,
+  openReducible,
   prunedManifest,
   type Reduced,
-  Reducer,
   type Reducible,
   reduceLevels,
   withFewestDependencies,
   withPackages,
 } from "../reduce/index.ts";
-import {
-  Compiler,
-  formatManifest,
-  LOCK_FILE,
-  loadParser,
-  MANIFEST,
-  readManifest,
-  standalone,
-} from "../rust/index.ts";
+import { Compiler, formatManifest, LOCK_FILE, MANIFEST, readManifest, standalone } from "../rust/index.ts";
 import { linkArgs } from "../witness/index.ts";
 import { findLibrary } from "../witness/run/index.ts";
 import type { PlantBuildOptions } from "./survey/survey.ts";
@@ -49,12 +40,8 @@ async function toReducible(
     isRejected: proof.isRefused && !sample.vulnerable,
     name: "The witness",
   };
-  const outline = new CrateItems(crate.files, [library], await loadParser());
-  return {
-    reducer: await Reducer.open(compiler, outline, [testCrate]),
-    witnesses: new Map([[caseId, [testCrate]]]),
-    witnessed: [caseId],
-  };
+  const witnesses = new Map([[caseId, [testCrate]]]);
+  return openReducible(compiler, crate.files, library, { witnesses, witnessed: [caseId] });
 }
 
 async function finishTwins(whole: PlantedTwins, sides: readonly Reduced[]): Promise<PlantedTwins> {
@@ -89,6 +76,7 @@ export async function reducePlanted(
   proof: LevelWitness,
   levels: readonly Level[],
   options: PlantBuildOptions,
+  onFailure: (error: FailureError) => void,
 ): Promise<Map<Level, PlantedTwins>> {
   const made = new Map<Level, PlantedTwins>();
   if (levels.every((level) => level === "crate")) return made;
@@ -100,16 +88,13 @@ export async function reducePlanted(
     return toReducible(compiler, twin, sample.cases[0] ?? "", proof);
   };
   try {
-    for (const { level, sides } of await reduceLevels(
-      sample,
-      await open(whole.planted),
-      await open(whole.sound),
-      [],
-      () => {},
-    ))
+    const [planted, sound] = [await open(whole.planted), await open(whole.sound)];
+    const cuts = await reduceLevels(sample, planted, sound, { withFileLevel: levels.includes("file") });
+    for (const { level, sides } of cuts)
       if (levels.includes(level)) made.set(level, await finishTwins(whole, sides));
   } catch (error) {
     if (!(error instanceof FailureError)) throw error;
+    onFailure(error);
   } finally {
     for (const compiler of compilers) await compiler.close();
   }

@@ -16,7 +16,7 @@ import { type BuildOptions, chooseToolchain } from "../rust/index.ts";
 import { chooseBackend, chooseConcurrency } from "../sandbox/index.ts";
 import { requireJudge } from "../witness/judge/index.ts";
 import { drawFaults, orderCrates } from "./draw.ts";
-import { type ProveOptions, Prover } from "./prove.ts";
+import { explainFailure, type ProveOptions, Prover } from "./prove.ts";
 import { listShippedReleases } from "./releases.ts";
 import { type CrateSource, findCrateSource, fromRelease } from "./sound-crate.ts";
 import { type PlantCandidate, surveyCrate } from "./survey/survey.ts";
@@ -90,14 +90,6 @@ interface Work extends ProveOptions {
   readonly concurrency: number;
   /** The fewest crates to survey in one step. */
   readonly atOnce: number;
-  say(text: string): void;
-}
-
-/** What stops one crate does not stop the others. A missing tool or an interruption stops them all. */
-function explainFailure(error: unknown): string {
-  if (error instanceof FailureError || error instanceof InputError)
-    return error.message.split("\n").slice(0, 2).join(" ");
-  throw error;
 }
 
 async function openPool(source: CrateSource, work: Work): Promise<CratePool> {

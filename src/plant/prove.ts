@@ -3,7 +3,15 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { z } from "zod";
 import { type Dataset, type Level, openFolder } from "../dataset/index.ts";
-import { cachedFolder, cachedJson, digestOfJson, memoize, seededRandom } from "../platform/index.ts";
+import {
+  cachedFolder,
+  cachedJson,
+  digestOfJson,
+  FailureError,
+  InputError,
+  memoize,
+  seededRandom,
+} from "../platform/index.ts";
 import { Compiler, compilerKey, digestOfCrate, loadParser } from "../rust/index.ts";
 import { findReport, identifyJudge, isReproduced, judgeWitness } from "../witness/judge/index.ts";
 import { describeCase, listEffectCwes, writeCase } from "./case.ts";
@@ -32,6 +40,14 @@ type PlantProof = z.infer<typeof proofSchema>;
 export interface ProveOptions extends PlantBuildOptions {
   readonly seed: number;
   readonly levels: readonly Level[];
+  say(text: string): void;
+}
+
+/** What stops one crate does not stop the others. A missing tool or an interruption stops them all. */
+export function explainFailure(error: unknown): string {
+  if (error instanceof FailureError || error instanceof InputError)
+    return error.message.split("\n").slice(0, 2).join(" ");
+  throw error;
 }
 
 /** A proof by the first witness that counts, or why the last does not. */
@@ -128,9 +144,15 @@ export class Prover {
 
     const { planted, whole } = describeCase(this.sound, candidate.fault, twins, proof);
     const levels = new Map<Level, PlantedTwins>([["crate", whole]]);
-    for (const [level, reduced] of await reducePlanted(whole, proof, options.levels, options))
-      if (typeof (await judgeTwins(reduced, [proof.witness], options)) !== "string")
-        levels.set(level, reduced);
+    const subject = `${this.sound.name}@${this.sound.version}: ${candidate.fault.kind}`;
+    const cuts = await reducePlanted(whole, proof, options.levels, options, (error) =>
+      options.say(`${subject} cannot be cut to a smaller level: ${explainFailure(error)}`),
+    );
+    for (const [level, reduced] of cuts) {
+      const verdict = await judgeTwins(reduced, [proof.witness], options);
+      if (typeof verdict === "string") options.say(`${subject} is dropped at ${level} level: ${verdict}.`);
+      else levels.set(level, reduced);
+    }
     await writeCase(draft, planted, levels, proof.witness);
     return undefined;
   }

@@ -9,6 +9,7 @@ import {
   type Crate,
   DEV_TABLES,
   defaultRegistry,
+  dropDevDependencies,
   findWords,
   formatManifest,
   listPlatforms,
@@ -81,7 +82,7 @@ async function toSoundCrate(
 ): Promise<SoundCrate> {
   const plain = selfContained(original, where, { features });
   const manifest = readManifest(plain, where);
-  for (const platform of listPlatforms(manifest)) for (const table of DEV_TABLES) delete platform[table];
+  dropDevDependencies(manifest);
   const crate = await withResolvedLock(
     standalone(new Map(plain).set(MANIFEST, formatManifest(manifest))),
     toolchain,

@@ -32,7 +32,8 @@ export interface PlantedTwins {
   readonly planted: LoadedSample;
 }
 
-const UNNAMED: Sample = {
+/** A sound twin, until its case has an id. */
+export const UNNAMED: Sample = {
   id: "sample",
   path: "sample",
   cases: [],

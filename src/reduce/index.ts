@@ -8,7 +8,7 @@
 
 export { DEAD_CODE_FLAGS, findCallers, isReportedDead } from "./dead-code.ts";
 export { CrateItems } from "./graph/outline.ts";
-export { REDUCTION, type ReducedTwins, type Reducible, reduceLevels } from "./levels.ts";
+export { openReducible, REDUCTION, type ReducedTwins, type Reducible, reduceLevels } from "./levels.ts";
 export {
   checkedLock,
   collectDemands,

@@ -6,12 +6,13 @@
  * too, and is a sample of both. A reduction that keeps the whole crate, or what another keeps, is no new sample.
  */
 import type { Sample } from "../dataset/index.ts";
-import { memoize, unknownName } from "../platform/index.ts";
-import { type ItemNode, isItem } from "../rust/index.ts";
+import { type Files, memoize, unknownName } from "../platform/index.ts";
+import { type Compiler, type ItemNode, isItem, loadParser, type Unit } from "../rust/index.ts";
 import { findCallers } from "./dead-code.ts";
 import { decoyOrder, pickDecoys } from "./decoys.ts";
+import { CrateItems } from "./graph/outline.ts";
 import type { Reduced } from "./output/finish.ts";
-import type { Reducer } from "./reducer.ts";
+import { Reducer } from "./reducer.ts";
 import { findLineItems, findRoots, type ReducedLevel } from "./roots.ts";
 import type { TestCrate } from "./trials/test-crates.ts";
 import { counterparts, isChanged, reduceTogether } from "./twins.ts";
@@ -28,6 +29,19 @@ export interface Reducible {
   readonly witnessed: readonly string[];
 }
 
+/** `compiler` holds `files`, built with `codegen`, and `library` is the unit that the witnesses use. */
+export async function openReducible(
+  compiler: Compiler,
+  files: Files,
+  library: Unit,
+  cases: Omit<Reducible, "reducer">,
+  onProgress?: (text: string) => void,
+): Promise<Reducible> {
+  const outline = new CrateItems(files, [library], await loadParser());
+  const testCrates = [...cases.witnesses.values()].flat();
+  return { reducer: await Reducer.open(compiler, outline, testCrates, onProgress), ...cases };
+}
+
 /** Twins at one level. */
 export interface ReducedTwins {
   readonly level: ReducedLevel;
@@ -37,6 +51,12 @@ export interface ReducedTwins {
   readonly sides: readonly Reduced[];
   /** Cases whose code is the same in both twins, with no witness to show that the fix is there. */
   readonly unfixed: readonly string[];
+}
+
+interface LevelOptions {
+  readonly noDecoys?: readonly string[];
+  readonly withFileLevel?: boolean;
+  readonly onProgress?: (text: string) => void;
 }
 
 type CaseLabels = Pick<Sample, "cases" | "lines" | "functions">;
@@ -136,13 +156,15 @@ function isUnfixed({ vulnerable, patched, pairs }: Releases, { id, function: roo
   return ![...vulnerable.reducer.graph.closure(roots), ...there].some((node) => isChanged(node, pairs));
 }
 
-/** Cuts twins to both levels. `whole` is the vulnerable one at crate level. */
+/**
+ * Cuts twins to the function level, and to the file level where that keeps more. `whole` is the vulnerable one at
+ * crate level.
+ */
 export async function reduceLevels(
   whole: CaseLabels,
   vulnerable: Reducible,
   patched: Reducible | undefined,
-  noDecoys: readonly string[],
-  onProgress: (text: string) => void,
+  { noDecoys = [], withFileLevel = true, onProgress }: LevelOptions = {},
 ): Promise<ReducedTwins[]> {
   const { graph, outline } = vulnerable.reducer;
   const pairs = patched ? counterparts(outline, patched.reducer.outline) : new Map<ItemNode, ItemNode>();
@@ -160,7 +182,7 @@ export async function reduceLevels(
   for (const id of whole.cases) all.push(await findCaseRoots(vulnerable.reducer, whole, id));
   const reduce: Releases["reduce"] = memoize(
     (level, cases) => {
-      onProgress(`Reducing ${cases.map(({ id }) => id).join(", ")} at ${level} level.`);
+      onProgress?.(`Reducing ${cases.map(({ id }) => id).join(", ")} at ${level} level.`);
       return reduceTwins(releases, level, cases);
     },
     (level, cases) => [level, ...cases.map(({ id }) => id)].join(),
@@ -168,7 +190,8 @@ export async function reduceLevels(
   const releases: Releases = { vulnerable, patched, pairs, decoys, cases: all, reduce };
 
   const byKeptItems = new Map<string, ReducedTwins & { readonly cutFor: string[] }>();
-  for (const level of ["function", "file"] as const) {
+  const levels: ReducedLevel[] = withFileLevel ? ["function", "file"] : ["function"];
+  for (const level of levels) {
     for (const one of all) {
       const { cases, sides } = (await reduceWithSurvivors(releases, level, [one])) ?? {};
       if (!cases || !sides) continue;

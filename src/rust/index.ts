@@ -100,6 +100,7 @@ export {
   type Dependency,
   dependencyPaths,
   dependencyTables,
+  dropDevDependencies,
   findTargetRoots,
   formatManifest,
   LOCK_FILE,

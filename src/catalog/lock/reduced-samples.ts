@@ -2,15 +2,14 @@ import { SIDES } from "../../dataset/index.ts";
 import { digestOfJson, getFileText } from "../../platform/index.ts";
 import {
   allowingDeadCode,
-  CrateItems,
   checkedLock,
   collectDemands,
   cutSources,
+  openReducible,
   prunedManifest,
   REDUCTION,
   type Reduced,
   type ReducedTwins,
-  Reducer,
   type Reducible,
   reduceLevels,
   type TestCrate,
@@ -22,7 +21,6 @@ import {
   Compiler,
   codeTokens,
   type Edit,
-  loadParser,
   originalSpan,
   type WorkspaceOptions,
 } from "../../rust/index.ts";
@@ -151,17 +149,14 @@ export async function reduceRecipe(
         name: `On the ${plan.side} release, the ${role} of ${witness.id}`,
       })),
     ]);
-    const outline = new CrateItems(crate.files, [library], await loadParser());
-    return {
-      reducer: await Reducer.open(
-        compiler,
-        outline,
-        testCrates.flatMap(([, own]) => own),
-        onProgress,
-      ),
-      witnesses: new Map(testCrates),
-      witnessed: witnesses.filter(({ oracle }) => oracle !== "none").map(({ id }) => id),
-    };
+    const witnessed = witnesses.filter(({ oracle }) => oracle !== "none").map(({ id }) => id);
+    return openReducible(
+      compiler,
+      crate.files,
+      library,
+      { witnesses: new Map(testCrates), witnessed },
+      onProgress,
+    );
   };
   try {
     const [vulnerable, patched] = wholes as [CrateLevelSample, CrateLevelSample?];
@@ -169,8 +164,7 @@ export async function reduceRecipe(
       { ...vulnerable.sample.labels, cases: vulnerable.sample.cases },
       await open(vulnerable),
       patched && (await open(patched)),
-      recipe.build.no_decoys,
-      onProgress,
+      { noDecoys: recipe.build.no_decoys, onProgress },
     );
     const made: Samples = { samples: [], left_out: [] };
     for (const cut of cuts) {

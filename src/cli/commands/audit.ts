@@ -1,4 +1,5 @@
 import { type Audit, type AuditFinding, type AuditOptions, audit, CHECKS } from "../../audit/index.ts";
+import { counted } from "../../report/index.ts";
 import { openSelection } from "../../sources/index.ts";
 import {
   addBuildFlags,
@@ -14,7 +15,6 @@ import { formatTable } from "../output/table.ts";
 const SAMPLES_SHOWN = 8;
 
 const percent = (rate: number | null) => (rate === null ? "-" : (100 * rate).toFixed(1));
-const counted = (count: number, thing: string) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 
 function formatFinding({ check, samples, message }: AuditFinding): string {
   const more = samples.length > SAMPLES_SHOWN ? ` and ${samples.length - SAMPLES_SHOWN} more` : "";

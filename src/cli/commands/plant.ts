@@ -1,6 +1,7 @@
 import { LEVELS } from "../../dataset/index.ts";
 import { type PlantOptions, plant } from "../../plant/index.ts";
 import { choose } from "../../platform/index.ts";
+import { counted } from "../../report/index.ts";
 import { addBuildFlags, collectList, wholeNumber } from "../flags/common.ts";
 import type { Matching, Subcommand } from "../flags/group.ts";
 import { withHeartbeat } from "../output/heartbeat.ts";
@@ -44,7 +45,7 @@ export function define(command: Subcommand): void {
       );
     print(
       `${formatTable(["crate", "faults tried", "cases", "note"], rows)}\n\n${formatTable(["kind", "cases"], byKind)}\n\n` +
-        `Wrote ${folder}: ${cases} cases in ${samples} samples, with the seed ${seed}. Keep the seed and the folder private.`,
+        `Wrote ${folder}: ${counted(cases, "case")} in ${counted(samples, "sample")}, with the seed ${seed}. Keep the seed and the folder private.`,
     );
   });
 }

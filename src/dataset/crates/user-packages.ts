@@ -8,15 +8,14 @@ import {
   type CargoWorkspace,
   CRATE_FOLDER,
   DEPENDENCIES_FOLDER,
-  DEV_TABLES,
   dependencyPaths,
   dependencyTables,
+  dropDevDependencies,
   findWorkspace,
   inheritsFromWorkspace,
   inlineInherited,
   listDependencies,
   listPathDependencies,
-  listPlatforms,
   MANIFEST,
   type Manifest,
   readManifest,
@@ -87,7 +86,7 @@ export async function findPackages(
     if (folder === home && workspace && movesSettings) manifest = withRootSettings(manifest, home, workspace);
     // Cargo reads these from no dependency, so the packages that they name need not come along.
     const isMember = folder === home || (members.includes(folder) && isInside(home, folder));
-    if (!isMember || options.withoutTests) dropDevDependencies(manifest);
+    if (!isMember || options.withoutTests) dropDevDependenciesAndTheirFeatures(manifest);
     if (!isInside(home, folder)) {
       for (const key of ["workspace", "patch", "replace", "profile"]) delete manifest[key];
       delete manifest.package.workspace;
@@ -105,9 +104,9 @@ export async function findPackages(
   return packages;
 }
 
-function dropDevDependencies(manifest: Manifest): void {
+function dropDevDependenciesAndTheirFeatures(manifest: Manifest): void {
   const dropped = new Set(dependencyTables(manifest).flatMap(Object.keys));
-  for (const platform of listPlatforms(manifest)) for (const key of DEV_TABLES) delete platform[key];
+  dropDevDependencies(manifest);
   for (const [name] of listDependencies(manifest)) dropped.delete(name);
   for (const [feature, entries] of Object.entries(manifest.features ?? {}))
     manifest.features = {

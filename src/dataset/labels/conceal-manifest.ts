@@ -1,10 +1,9 @@
 import {
   BUILD_TABLES,
-  DEV_TABLES,
+  dropDevDependencies,
   formatLockFile,
   type LockedPackage,
   listDependencies,
-  listPlatforms,
   lockFileOfMember,
   type Manifest,
   readLockFile,
@@ -49,7 +48,7 @@ export function concealManifest(original: Manifest): Manifest {
     else if (target.path && spelled(target.name).includes(spelled(original.package.name)))
       target.name = `${NEUTRAL_NAME}-${index}`;
   }
-  for (const platform of listPlatforms(manifest)) for (const table of DEV_TABLES) delete platform[table];
+  dropDevDependencies(manifest);
   const remaining = new Set(listDependencies(manifest).map(([name]) => name));
   // A sibling package is released with the crate, so its version is the crate's.
   for (const [, dependency] of listDependencies(manifest))

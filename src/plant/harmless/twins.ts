@@ -9,6 +9,7 @@ import {
 } from "../../dataset/index.ts";
 import { addTo, getFileText, groupBy, type Random } from "../../platform/index.ts";
 import type { Edit, Parse, Span } from "../../rust/index.ts";
+import type { PlantedTwins } from "../twins.ts";
 import { removeComments } from "./comments.ts";
 import { Excerpt } from "./excerpt.ts";
 import { Library, type LibraryItem } from "./library.ts";
@@ -124,18 +125,13 @@ function finish(
   };
 }
 
-interface SampleTwins {
-  readonly sound: LoadedSample;
-  readonly planted: LoadedSample;
-}
-
 /** Twins that differ in the fault alone, as before. The planted one's labels must have their spans. */
 export function addHarmlessEdits(
-  twins: SampleTwins,
+  twins: PlantedTwins,
   parse: Parse,
   random: Random,
   amount = USUAL_AMOUNT,
-): SampleTwins {
+): PlantedTwins {
   const { sound, planted } = twins;
   const libraries = [new Library(sound.crate.files), new Library(planted.crate.files)] as const;
   const others = listTargets(libraries[1]);

@@ -9,7 +9,7 @@ import type { AttemptRow } from "./rows.ts";
 import { judgeAlone, judgeUnderEach } from "./submissions.ts";
 
 /** The text that one of the task's baselines hands in. */
-export async function baselineAnswer(
+async function baselineAnswer(
   task: AnyTask,
   name: string,
   crate: Crate,

@@ -66,6 +66,10 @@ export function listPlatforms(manifest: Manifest): z.infer<typeof platformSchema
   return [manifest, ...Object.values(manifest.target ?? {})];
 }
 
+export function dropDevDependencies(manifest: Manifest): void {
+  for (const platform of listPlatforms(manifest)) for (const table of DEV_TABLES) delete platform[table];
+}
+
 /** The dependencies that a build uses, by name, on every platform. */
 export function listDependencies(manifest: Manifest): [string, Dependency][] {
   return listPlatforms(manifest).flatMap((platform) =>
