@@ -1,12 +1,14 @@
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
+import { execa } from "execa";
 import { withScratchFolder } from "../../src/platform/fs/files.ts";
 import { memoize } from "../../src/platform/memoize.ts";
 import { launchBrowser } from "../browser.ts";
+import { FIRST_RELEASE, withClone } from "./clone.ts";
 import { makeStudy } from "./made-study.ts";
-import { type Figure, measure, WATCHED_MIZAN } from "./measure.ts";
+import { type Figure, MIZAN, measure, WATCHED_MIZAN } from "./measure.ts";
 
 /** With four splits, the paper's 2,768 attempts. */
 const [MODELS, SAMPLES] = [4, 173];
@@ -65,6 +67,36 @@ const measurePaperSize = memoize(() =>
   }),
 );
 
+/**
+ * The first release makes the study, so that both read the same folder. They write its site at the same time,
+ * because a shared machine's speed drifts from one minute to the next.
+ */
+function compareWithFirstRelease(): Promise<Figure[]> {
+  return withClone(FIRST_RELEASE, async (cwd, folder) => {
+    const [run, env] = [path.join(folder, "run"), { MIZAN_CACHE: path.join(folder, "cache") }];
+    const make = `import("./scripts/bench/made-study.ts").then((m) => m.makeStudy(process.argv[1], ${MODELS}, ${SAMPLES}))`;
+    await execa("npm", ["ci"], { cwd });
+    await execa(process.execPath, ["--import=tsx", "-e", make, run], { cwd });
+    const write = async (mizan: readonly string[]) =>
+      (await measure([...mizan, "report", run, "-o", mkdtempSync(path.join(folder, "site-"))], { env }))
+        .cpuSeconds;
+    const figures: Figure[] = [];
+    for (const name of ["a study's site / the first release's", "the same with its baselines in the cache"]) {
+      const [ours, theirs] = await Promise.all([
+        write(MIZAN),
+        write([process.execPath, path.join(cwd, "bin/mizan.js")]),
+      ]);
+      figures.push({
+        name,
+        value: ours / theirs,
+        detail: `${ours.toFixed(1)} / ${theirs.toFixed(1)} CPU s`,
+        atMost: 0.5,
+      });
+    }
+    return figures;
+  });
+}
+
 export async function* bench(): AsyncIterable<Figure> {
   const { first, again, page } = await measurePaperSize();
   yield {
@@ -85,6 +117,7 @@ export async function* bench(): AsyncIterable<Figure> {
     detail: page.files.join(", "),
     atMost: 500,
   };
+  yield* await compareWithFirstRelease();
 }
 
 export async function* benchLarge(): AsyncIterable<Figure> {
