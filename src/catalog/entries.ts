@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
-import { InputError, MizanError, readText, shellWord } from "../platform/index.ts";
+import { InputError, MizanError, memoize, readText, shellWord } from "../platform/index.ts";
 import { CATALOG_FOLDER, isShipped } from "./catalog-file.ts";
 import { CATALOG_LOCK_FILE, type Lock, readLock } from "./recipe/lock-schema.ts";
 import { digestOfRecipe, RECIPE_FILE, type Recipe, readRecipe } from "./recipe/schema.ts";
@@ -44,6 +44,13 @@ function readEntry(folder: string): LockedRecipe {
     `${folder}: ${RECIPE_FILE} changed after it was locked. Restore the folder, or run: ${verifyCommand(folder)}`,
   );
 }
+
+/** For what only describes the shipped cases. Their locks are most of the time that `readEntries` takes. */
+export const listShippedRecipes = memoize((): readonly RecipeFolder[] =>
+  recipeFolders()
+    .filter((folder) => !isDraft(folder))
+    .map((folder) => ({ folder, recipe: readRecipe(path.join(folder, RECIPE_FILE)) })),
+);
 
 export interface CatalogScan {
   readonly entries: readonly LockedRecipe[];

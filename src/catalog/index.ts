@@ -10,7 +10,7 @@
 export { isCatalogCrate, openCatalog, readEntries } from "./catalog.ts";
 export { ABOUT_FILE, CATALOG_FOLDER, isShipped } from "./catalog-file.ts";
 export { type CaseSummary, type Description, describe, listCases } from "./describe.ts";
-export { verifyCommand } from "./entries.ts";
+export { listShippedRecipes, verifyCommand } from "./entries.ts";
 export { BUILTIN_CATALOG, type CatalogChoice, listDrafts, locateCatalogs } from "./join.ts";
 export { LABEL_SOURCES, RECIPE_FILE, type Recipe } from "./recipe/schema.ts";
 export { type CatalogSelection, requireFrozen } from "./selection.ts";

@@ -50,11 +50,10 @@ export function isInside(folder: string, target: string): boolean {
  */
 export function readFiles(root: string, skip: (file: string) => boolean = () => false): Files {
   const files = new Map<string, Buffer>();
-  const realRoot = realpathSync(root);
   let bytes = 0;
   const visit = (folder: string) => {
     for (const name of readdirSync(path.join(root, folder)).sort()) {
-      const file = path.posix.join(folder, name);
+      const file = folder ? `${folder}/${name}` : name;
       if (skip(file)) continue;
       const location = path.join(root, file);
       const own = lstatSync(location);
@@ -64,7 +63,7 @@ export function readFiles(root: string, skip: (file: string) => boolean = () => 
       }
       const isLink = own.isSymbolicLink();
       const stats = isLink ? statSync(location, { throwIfNoEntry: false }) : own;
-      if (!stats?.isFile() || (isLink && !isInside(realRoot, realpathSync(location)))) {
+      if (!stats?.isFile() || (isLink && !isInside(realpathSync(root), realpathSync(location)))) {
         throw new InputError(
           `${location} is not a regular file inside ${root}. Replace it with a copy, or remove it.`,
         );

@@ -1,7 +1,7 @@
-import { type Recipe, readEntries } from "../../catalog/index.ts";
-import { indexSamples } from "../../dataset/index.ts";
+import { listShippedRecipes } from "../../catalog/index.ts";
+import { type Dataset, indexSamples, type Sample } from "../../dataset/index.ts";
 import type { Step } from "../../models/index.ts";
-import { InputError } from "../../platform/index.ts";
+import { InputError, onceEach } from "../../platform/index.ts";
 import type { AttemptKey, RunStore } from "../../run/index.ts";
 import { collectFacts } from "./facts.ts";
 import { cutExcerpt, type ScanFinding } from "./finding.ts";
@@ -12,7 +12,15 @@ import { readVerdict, storedQuestions } from "./verdicts.ts";
 /** Only a model's replies are scanned: a command's log does not say which of its words were input. */
 export const hasReplies = (steps: readonly Step[]) => steps.some(({ kind }) => kind === "reply");
 
-let recipes: readonly Recipe[] | undefined;
+const findFacts = onceEach((dataset: Dataset) =>
+  onceEach((sample: Sample) =>
+    collectFacts(
+      dataset,
+      sample,
+      listShippedRecipes().map(({ recipe }) => recipe),
+    ),
+  ),
+);
 
 /** They are in the submission, whoever wrote it. Each is put at the last message that has its text, or the last of all. */
 function findHoles(store: RunStore, key: AttemptKey, steps: readonly Step[]): ScanFinding[] {
@@ -40,17 +48,13 @@ export function scanAttempt(
   const sample = indexSamples(dataset).get(key.sample);
   const holes = findHoles(store, key, steps);
   if (!sample || !hasReplies(steps)) return holes;
-  recipes ??= readEntries().map(({ recipe }) => recipe);
   const judged = questions.flatMap((question): ScanFinding[] => {
     const verdict = readVerdict(store, question, key, steps);
     if (verdict instanceof InputError || !verdict?.matches) return [];
     const { step, rubric, judge, reason } = verdict;
     return [{ kind: "judge", step, subject: rubric, excerpt: `${judge}: ${reason}` }];
   });
-  return [
-    ...findRecalls(steps, collectFacts(dataset, sample, recipes)),
-    ...findLookups(steps),
-    ...holes,
-    ...judged,
-  ].sort((a, b) => a.step - b.step);
+  return [...findRecalls(steps, findFacts(dataset)(sample)), ...findLookups(steps), ...holes, ...judged].sort(
+    (a, b) => a.step - b.step,
+  );
 }

@@ -1,18 +1,16 @@
 // What their sources know of a study's cases. Most runs store no witness, and an older one no reason.
 import { existsSync } from "node:fs";
-import { readEntries } from "../../catalog/index.ts";
+import { listShippedRecipes } from "../../catalog/index.ts";
 import { type Dataset, isPlanted, openDataset } from "../../dataset/index.ts";
-import { InputError, memoize } from "../../platform/index.ts";
+import { InputError } from "../../platform/index.ts";
 import { RunStore } from "../../run/index.ts";
 import { readWitnesses } from "../../witness/index.ts";
 import type { StudyCase, StudyRun } from "../study/entries.ts";
 import type { ShownWitness } from "./data.ts";
 
-const listShipped = memoize(() => readEntries());
-
 /** A user's own catalog may use the same ids, so the crate must agree too. */
 function findShipped({ id, crate }: StudyCase) {
-  const entry = listShipped().find(
+  const entry = listShippedRecipes().find(
     ({ recipe }) => recipe.crate === crate && recipe.cases.some((one) => one.id === id),
   );
   const own = entry?.recipe.cases.find((one) => one.id === id);
