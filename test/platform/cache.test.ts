@@ -60,16 +60,17 @@ test.each([
 });
 
 test.each([
-  ["cut short", (text) => text.slice(0, -1)],
-  ["edited", (text) => text.replace(/123$/, "124")],
-  ["emptied", () => ""],
+  ["cut short", (file, text) => writeFileSync(file, text.slice(0, -1))],
+  ["edited", (file, text) => writeFileSync(file, text.replace(/123$/, "124"))],
+  ["emptied", (file) => writeFileSync(file, "")],
+  ["replaced by a folder", (file) => rmSync(file) ?? writeFiles(file, FILES)],
 ])("a value that was %s is made again, once", async (_, damage) => {
   const make = vi.fn(async () => 123);
   const open = () => cachedJson("sketches", "key", z.number(), make);
   expect([await open(), await open()]).toEqual([123, 123]);
   const folder = path.join(process.env.MIZAN_CACHE, ownVersionFolder(), "sketches");
   const file = path.join(folder, readdirSync(folder)[0]);
-  writeFileSync(file, damage(readFileSync(file, "utf8")));
+  damage(file, readFileSync(file, "utf8"));
   expect(await Promise.all([open(), open()])).toEqual([123, 123]);
   expect(make).toHaveBeenCalledTimes(2);
 });

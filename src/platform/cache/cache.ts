@@ -7,7 +7,15 @@
  *   mizan-3f9c0a17d2b4e865/sketches/KEY           what `cachedJson("sketches", ...)` gives, after its checksum
  *   releases/CHECKSUM/release.crate               what `cachedRelease` gives
  */
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
 import envPaths from "env-paths";
 import type { z } from "zod";
@@ -95,9 +103,12 @@ export async function cachedJson<T>(
   const file = locateEntry(kind, key);
   const write = async () => {
     mkdirSync(path.dirname(file), { recursive: true });
+    accessSync(path.dirname(file), constants.W_OK);
     const text = JSON.stringify(await make());
-    writeSealedText(file, text);
-    return text;
+    // Another process may have finished first, and has gone on with its value.
+    const earlier = readSealedText(file);
+    if (earlier === undefined) writeSealedText(file, text);
+    return earlier ?? text;
   };
   return parseJsonAs(schema, readSealedText(file) ?? (await writeOnce(file, write)), file);
 }

@@ -3,11 +3,11 @@
  * and times are compared first. Only if those differ, as after the cache was copied, are the bytes read.
  */
 import {
-  existsSync,
   lstatSync,
   readdirSync,
   readFileSync,
   readlinkSync,
+  rmSync,
   type Stats,
   writeFileSync,
 } from "node:fs";
@@ -72,12 +72,17 @@ function renewSeal(file: string, digests: z.infer<typeof sealSchema>): void {
 
 /** A file that holds its own checksum needs no draft, because half of one is not intact. */
 export function writeSealedText(file: string, text: string): void {
+  rmSync(file, { recursive: true, force: true });
   writeFileSync(file, `${sha256(text)}\n${text}`);
 }
 
-/** Gives nothing for a file that is absent, damaged or still being written. */
+/** Gives nothing for a file that is absent, damaged, unreadable or still being written. */
 export function readSealedText(file: string): string | undefined {
-  const content = existsSync(file) ? readFileSync(file, "utf8") : "";
-  const text = content.slice(content.indexOf("\n") + 1);
-  return content.startsWith(`${sha256(text)}\n`) ? text : undefined;
+  try {
+    const content = readFileSync(file, "utf8");
+    const text = content.slice(content.indexOf("\n") + 1);
+    return content.startsWith(`${sha256(text)}\n`) ? text : undefined;
+  } catch {
+    return undefined;
+  }
 }
