@@ -27,6 +27,8 @@ const DRAWS_OF_EDITS = 3;
 /** The sanitizer found the fault, so the slower checkers are not asked. The judge tries these two first. */
 const CHECKERS = ["asan-release", "asan-debug"] as const;
 const REASON_FILE = "dropped";
+/** A line for each smaller level that failed. */
+const NOTES_FILE = "notes";
 
 const proofSchema = z.object({
   witness: z.string(),
@@ -94,7 +96,7 @@ export class Prover {
 
   /** A dataset of the one case, or why there is none. Both lie in the cache, which is how a stopped command goes on. */
   async prove(candidate: PlantCandidate): Promise<Dataset | string> {
-    const { toolchain, backend, seed, levels } = this.options;
+    const { toolchain, backend, seed, levels, say } = this.options;
     const key = [
       compilerKey(toolchain),
       backend,
@@ -107,7 +109,10 @@ export class Prover {
       if (reason) writeFileSync(path.join(draft, REASON_FILE), reason);
     });
     const file = path.join(folder, REASON_FILE);
-    return existsSync(file) ? readFileSync(file, "utf8") : openFolder(folder);
+    if (existsSync(file)) return readFileSync(file, "utf8");
+    for (const note of readFileSync(path.join(folder, NOTES_FILE), "utf8").split("\n").filter(Boolean))
+      say(`${this.sound.name}@${this.sound.version}: ${candidate.fault.kind} ${note}`);
+    return openFolder(folder);
   }
 
   async close(): Promise<void> {
@@ -144,16 +149,17 @@ export class Prover {
 
     const { planted, whole } = describeCase(this.sound, candidate.fault, twins, proof);
     const levels = new Map<Level, PlantedTwins>([["crate", whole]]);
-    const subject = `${this.sound.name}@${this.sound.version}: ${candidate.fault.kind}`;
+    const notes: string[] = [];
     const cuts = await reducePlanted(whole, proof, options.levels, options, (error) =>
-      options.say(`${subject} cannot be cut to a smaller level: ${explainFailure(error)}`),
+      notes.push(`cannot be cut to a smaller level: ${explainFailure(error)}`),
     );
     for (const [level, reduced] of cuts) {
       const verdict = await judgeTwins(reduced, [proof.witness], options);
-      if (typeof verdict === "string") options.say(`${subject} is dropped at ${level} level: ${verdict}.`);
+      if (typeof verdict === "string") notes.push(`is dropped at ${level} level: ${verdict}.`);
       else levels.set(level, reduced);
     }
     await writeCase(draft, planted, levels, proof.witness);
+    writeFileSync(path.join(draft, NOTES_FILE), notes.join("\n"));
     return undefined;
   }
 }
