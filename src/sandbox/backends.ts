@@ -13,7 +13,7 @@ const OPENERS: Record<Backend, (plan: SandboxPlan) => Promise<Shell>> = {
 };
 
 export async function openSandbox(backend: Backend, plan: SandboxPlan): Promise<Sandbox> {
-  return sandboxOver(await OPENERS[backend](plan));
+  return sandboxOver(await OPENERS[backend](plan), plan.commandQueue);
 }
 
 const EMPTY_PLAN = { files: new Map(), folder: "probe", limits: DEFAULT_SANDBOX_LIMITS };

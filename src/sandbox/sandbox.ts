@@ -29,6 +29,8 @@ export interface SandboxPlan {
   /** Where commands start, under `WORK`. */
   readonly folder: string;
   readonly limits: SandboxLimits;
+  /** Each command waits for its turn here. Sandboxes that share one need less memory together. */
+  readonly commandQueue?: { add<T>(command: () => Promise<T>): Promise<T> };
   readonly mounts?: readonly Mount[];
   /** Folders of the host that must not show through a system folder or a mount. */
   readonly hidden?: readonly string[];

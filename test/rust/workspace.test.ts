@@ -53,6 +53,16 @@ it("has the commands of workspaces that share a queue take turns", async () => {
     ),
   );
   expect(ended).toEqual(["first\n", "second\n"]);
+
+  both[0].run("sleep 0.1");
+  both[1].run("echo x >f");
+  expect((await both[1].read("f", 9)).kind).toBe("file");
+
+  both[0].run("sleep 60");
+  const waiting = both[1].run("true");
+  await both[1].close();
+  await both[0].close();
+  await expect(waiting).rejects.toThrow("the sandbox is closed");
 });
 
 /** A registry on loopback that answers everything with `status`. */

@@ -127,7 +127,7 @@ export function define(command: Subcommand): void {
     .option("--plugin <file>", "a module with mutations of your own (repeatable)", collect)
     .option(
       "--concurrency <n>",
-      "samples at once (default: one more than the cores; fewer if memory is short)",
+      "samples at once (default: two more than the cores; fewer if memory is short)",
       wholeNumber(1, 256),
     );
   addSelectionFlags(addBuildFlags(own)).action(async (named, flags) => {

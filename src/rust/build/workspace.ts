@@ -1,7 +1,6 @@
 import { readdirSync } from "node:fs";
 import { availableParallelism, homedir } from "node:os";
 import path from "node:path";
-import type PQueue from "p-queue";
 import {
   type Backend,
   DEFAULT_SANDBOX_LIMITS,
@@ -20,14 +19,12 @@ import {
 } from "../package/dependencies.ts";
 import { SANDBOX_TOOLCHAIN, type Toolchain } from "./toolchain.ts";
 
-export interface WorkspaceOptions {
+export interface WorkspaceOptions extends Pick<SandboxPlan, "commandQueue"> {
   readonly backend: Backend;
   readonly toolchain: Toolchain;
   readonly limits?: SandboxLimits;
   /** Beside the toolchain and the dependencies. */
   readonly mounts?: readonly Mount[];
-  /** Each command waits for its turn here. Sandboxes that share one need less memory together. */
-  readonly commandQueue?: PQueue;
 }
 
 /** A folder that is mounted here is on the PATH. */
@@ -64,6 +61,7 @@ export async function planWorkspace(crate: Crate, options: WorkspaceOptions): Pr
     files: treeForCargo(resolved ?? crate),
     folder: CRATE_FOLDER,
     limits,
+    commandQueue: options.commandQueue,
     mounts: [
       ...(inPlace || toolchain.image ? [] : toolchainMounts(toolchain)),
       ...(await vendoredMounts(resolved ?? standalone(new Map()), toolchain)),
@@ -91,8 +89,5 @@ export async function planWorkspace(crate: Crate, options: WorkspaceOptions): Pr
  * A crate that is too broken to resolve opens without any. A failed download rejects.
  */
 export async function openWorkspace(crate: Crate, options: WorkspaceOptions): Promise<Sandbox> {
-  const { backend, commandQueue } = options;
-  const sandbox = await openSandbox(backend, await planWorkspace(crate, options));
-  if (!commandQueue) return sandbox;
-  return { ...sandbox, run: (...args) => commandQueue.add(() => sandbox.run(...args)) };
+  return openSandbox(options.backend, await planWorkspace(crate, options));
 }

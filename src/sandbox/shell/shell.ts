@@ -7,6 +7,7 @@ import {
   type FileResult,
   MAX_OUTPUT_BYTES,
   type Sandbox,
+  type SandboxPlan,
 } from "../sandbox.ts";
 import { KILLED, wasKilled } from "./kills.ts";
 import type { OutputStream } from "./output.ts";
@@ -85,6 +86,7 @@ function notRun(exitCode: number, reason: string): CommandResult {
 
 async function runScript(shell: Shell, script: string, options: CommandOptions, closed: AbortSignal) {
   const { timeoutMs = TIMEOUT_MS, maxOutputBytes = MAX_OUTPUT_BYTES, env, signal } = options;
+  closed.throwIfAborted();
   signal?.throwIfAborted();
   if (script.includes("\0")) return notRun(126, "bash: a command cannot hold a NUL byte");
   const launcher = buildLauncher(shell.folder, script, env);
@@ -119,7 +121,7 @@ async function runScript(shell: Shell, script: string, options: CommandOptions, 
   return result;
 }
 
-export function sandboxOver(shell: Shell): Sandbox {
+export function sandboxOver(shell: Shell, commandQueue?: SandboxPlan["commandQueue"]): Sandbox {
   const closed = new AbortController();
   let closing: Promise<void> | undefined;
   const queue = new PQueue({ concurrency: 1 });
@@ -134,7 +136,10 @@ export function sandboxOver(shell: Shell): Sandbox {
   };
   return {
     folder: shell.folder,
-    run: (script, options = {}) => inTurn(() => runScript(shell, script, options, closed.signal)),
+    run(script, options = {}) {
+      const command = () => runScript(shell, script, options, closed.signal);
+      return inTurn(() => commandQueue?.add(command) ?? command());
+    },
     write: (files) => inTurn(() => shell.tree.write(files)),
     read: (file, maxBytes) => inTurn(() => shell.tree.read(file, maxBytes)),
     close() {
