@@ -45,13 +45,6 @@ function readEntry(folder: string): LockedRecipe {
   );
 }
 
-/** For what only describes the shipped cases. Their locks are most of the time that `readEntries` takes. */
-export const listShippedRecipes = memoize((): readonly RecipeFolder[] =>
-  recipeFolders()
-    .filter((folder) => !isDraft(folder))
-    .map((folder) => ({ folder, recipe: readRecipe(path.join(folder, RECIPE_FILE)) })),
-);
-
 export interface CatalogScan {
   readonly entries: readonly LockedRecipe[];
   /** Folders that have never been locked. Nothing in them is read. */
@@ -98,3 +91,6 @@ export function readEntries(catalog: string = CATALOG_FOLDER): readonly LockedRe
   requireDistinctIds(entries);
   return entries;
 }
+
+/** For what describes the shipped cases, again and again. */
+export const listShippedRecipes = memoize((): readonly RecipeFolder[] => readEntries());
