@@ -10,6 +10,9 @@ const MOST_INDENTED = 1000;
 const MAX_LONG_BYTES = 2 ** 31 - 1;
 const END = "\n]}\n";
 
+const INDENTED = { indent: 2, lineBreak: "\n    ", end: "\n  ]\n}\n" };
+const ITEM_A_LINE = { indent: 0, lineBreak: "\n", end: END };
+
 /** Writes `head`, with `items` under `key` as its last field. Only one item is text at a time. */
 export function writeLongJson<T>(
   file: string,
@@ -21,13 +24,15 @@ export function writeLongJson<T>(
   const descriptor = openSync(file, "w");
   const write = (text: string) => writeFileSync(descriptor, text);
   try {
-    const isIndented = items.length <= MOST_INDENTED;
-    const format = (value: unknown) => JSON.stringify(value, null, isIndented ? 2 : 0);
-    const empty = format({ ...head, [key]: [] });
-    write(empty.slice(0, empty.lastIndexOf("]")));
-    for (const [at, item] of items.entries())
-      write(`${at > 0 ? "," : ""}\n${format(toJson(item))}`.replaceAll("\n", isIndented ? "\n    " : "\n"));
-    write(isIndented ? `${items.length > 0 ? "\n  " : ""}]\n}\n` : END);
+    const { indent, lineBreak, end } = items.length <= MOST_INDENTED ? INDENTED : ITEM_A_LINE;
+    const empty = JSON.stringify({ ...head, [key]: [] }, null, indent);
+    const list = empty.lastIndexOf("]");
+    write(empty.slice(0, list));
+    for (const [at, item] of items.entries()) {
+      const text = JSON.stringify(toJson(item), null, indent).replaceAll("\n", lineBreak);
+      write(`${at > 0 ? "," : ""}${lineBreak}${text}`);
+    }
+    write(items.length > 0 ? end : `${empty.slice(list)}\n`);
   } finally {
     closeSync(descriptor);
   }

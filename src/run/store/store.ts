@@ -78,27 +78,29 @@ const keySchema = entrantSchema.extend({ split: z.string(), sample: z.string(), 
 /** What tells one attempt from another. */
 export type AttemptKey = z.infer<typeof keySchema>;
 
-const attemptSchema = z.object({
-  format_version: formatVersion(RUN_FORMAT),
-  ...keySchema.shape,
-  ...resultSchema.shape,
-  /** The compiler's first complaint, if the sample was checked and does not build. */
-  build_error: z.string().optional(),
-  /** In an attempt that came by a merge: the run that made it, and its epoch there. */
-  origin: sourceRunSchema.extend({ epoch: z.int().positive() }).optional(),
-});
+// This and the next are compiled, because a report reads thousands of each.
+const attemptSchema = z.compile(
+  z.object({
+    format_version: formatVersion(RUN_FORMAT),
+    ...keySchema.shape,
+    ...resultSchema.shape,
+    /** The compiler's first complaint, if the sample was checked and does not build. */
+    build_error: z.string().optional(),
+    /** In an attempt that came by a merge: the run that made it, and its epoch there. */
+    origin: sourceRunSchema.extend({ epoch: z.int().positive() }).optional(),
+  }),
+);
 /** The stored record of one entrant's try at one sample. */
 export type Attempt = z.infer<typeof attemptSchema>;
 
-const trajectorySchema = z.object({
-  format_version: formatVersion(RUN_FORMAT),
-  ...keySchema.shape,
-  steps: z.array(timedStepSchema),
-});
+const trajectorySchema = z.compile(
+  z.object({
+    format_version: formatVersion(RUN_FORMAT),
+    ...keySchema.shape,
+    steps: z.array(timedStepSchema),
+  }),
+);
 export type Trajectory = z.infer<typeof trajectorySchema>;
-
-/** A report reads thousands of each. */
-const [compiledAttempt, compiledTrajectory] = [z.compile(attemptSchema), z.compile(trajectorySchema)];
 
 export async function writeDocument(file: string, value: unknown): Promise<void> {
   await mkdir(path.dirname(file), { recursive: true });
@@ -205,14 +207,14 @@ export class RunStore {
   read(key: AttemptKey): Attempt | InputError | undefined {
     const file = this.fileOf("attempts", key);
     if (!existsSync(file)) return undefined;
-    const attempt = this.#readOwn("attempts", compiledAttempt, file);
+    const attempt = this.#readOwn("attempts", attemptSchema, file);
     if (attempt instanceof InputError || attempt.outcome !== "harness-fault") return attempt;
     return new InputError(`${file} records a harness fault, which is never scored.`);
   }
 
   /** Of an attempt that has been made. A file that is missing or cannot be read comes back as its error. */
   trajectory(key: AttemptKey): Trajectory | InputError {
-    return this.#readOwn("trajectories", compiledTrajectory, this.fileOf("trajectories", key));
+    return this.#readOwn("trajectories", trajectorySchema, this.fileOf("trajectories", key));
   }
 
   #readOwn<T extends AttemptKey>(kind: "attempts" | "trajectories", schema: z.ZodType<T>, file: string) {
