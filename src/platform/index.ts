@@ -45,6 +45,7 @@ export { locateInPackage } from "./package-folder.ts";
 export { digestPlugin, importPlugin } from "./plugins.ts";
 export { type Random, seededRandom } from "./random.ts";
 export { findProgram, installCommand, type SystemPackage } from "./system-packages.ts";
+export { counted } from "./text/counted.ts";
 export {
   countLineBreaks,
   decodeText,

@@ -7,6 +7,7 @@
 // scan/    reading trajectories, through its own index.ts
 // site/    the site, through its own index.ts
 
+export { counted } from "../platform/index.ts";
 export { formatCost, formatCount } from "./print/amounts.ts";
 export { toSnakeCase } from "./print/attempts.ts";
 export {
@@ -42,7 +43,6 @@ export {
   type StudyCase,
 } from "./study/entries.ts";
 export {
-  counted,
   describeScope,
   describeSetting,
   PLANTED_NOTE,

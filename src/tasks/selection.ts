@@ -1,5 +1,5 @@
 import { type Dataset, type Filters, type Protocol, select } from "../dataset/index.ts";
-import { groupBy, InputError } from "../platform/index.ts";
+import { counted, groupBy, InputError } from "../platform/index.ts";
 import type { AnyTask } from "./registry.ts";
 
 /** A vulnerable sample that passed the filters, and that the task cannot use. */
@@ -13,7 +13,7 @@ export interface LeftOutSample {
 export function describeLeftOut(leftOut: readonly LeftOutSample[]): string[] {
   return [...groupBy(leftOut, ({ reason }) => [reason])].map(([reason, own]) => {
     const cases = [...new Set(own.flatMap((one) => one.cases))].join(", ");
-    return `Left out: ${own.length} sample${own.length === 1 ? "" : "s"} of ${cases}: ${reason.replace(/\.$/, "")}.`;
+    return `Left out: ${counted(own.length, "sample")} of ${cases}: ${reason.replace(/\.$/, "")}.`;
   });
 }
 

@@ -1,5 +1,5 @@
 import { type Audit, type AuditFinding, type AuditOptions, audit, CHECKS } from "../../audit/index.ts";
-import { counted } from "../../report/index.ts";
+import { counted } from "../../platform/index.ts";
 import { openSelection } from "../../sources/index.ts";
 import {
   addBuildFlags,

@@ -1,7 +1,6 @@
 import { LEVELS } from "../../dataset/index.ts";
 import { type PlantOptions, plant } from "../../plant/index.ts";
-import { choose } from "../../platform/index.ts";
-import { counted } from "../../report/index.ts";
+import { choose, counted } from "../../platform/index.ts";
 import { addBuildFlags, collectList, wholeNumber } from "../flags/common.ts";
 import type { Matching, Subcommand } from "../flags/group.ts";
 import { withHeartbeat } from "../output/heartbeat.ts";

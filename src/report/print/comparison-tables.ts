@@ -1,7 +1,7 @@
-import { groupBy } from "../../platform/index.ts";
+import { counted, groupBy } from "../../platform/index.ts";
 import { type Difference, MIN_CRATES } from "../../score/index.ts";
 import { listMetrics } from "../../tasks/index.ts";
-import { counted, describeSetting } from "../study/groups.ts";
+import { describeSetting } from "../study/groups.ts";
 import type { Comparison, Contrast } from "../tables/compare.ts";
 import {
   changeCell,

@@ -1,4 +1,5 @@
 import { LEVELS } from "../../dataset/index.ts";
+import { counted } from "../../platform/index.ts";
 import { MIN_CRATES } from "../../score/index.ts";
 import {
   type AnyMetric,
@@ -10,7 +11,7 @@ import {
   type ShownYardstick,
 } from "../../tasks/index.ts";
 import type { EntryHead } from "../study/entries.ts";
-import { counted, describeScope, describeSetting } from "../study/groups.ts";
+import { describeScope, describeSetting } from "../study/groups.ts";
 import { type CutoffTable, listCutoffMetrics } from "../tables/by-cutoff.ts";
 import type { LevelTable } from "../tables/by-level.ts";
 import type { SplitRow, SplitTable } from "../tables/by-split.ts";

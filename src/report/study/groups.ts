@@ -1,5 +1,5 @@
 import type { Protocol } from "../../dataset/index.ts";
-import { groupBy } from "../../platform/index.ts";
+import { counted, groupBy } from "../../platform/index.ts";
 import { DEFAULT_TASK, describeLeftOut, findTask, type TaskName } from "../../tasks/index.ts";
 import { formatCost, formatCount } from "../print/amounts.ts";
 import {
@@ -61,8 +61,6 @@ export function describeSetting(setting: Setting): string {
       : `shown under ${shownUnder}, scored under ${scoredUnder}`;
   return `${dataset}, ${protocol}`;
 }
-
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function describeScope(scope: TableScope): string {
   return `${scope.split} split, ${counted(scope.samples, "sample")} of ${counted(scope.crates, "crate")} (${describeSetting(scope)})`;

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { isPlanted } from "../../dataset/index.ts";
-import { InputError } from "../../platform/index.ts";
+import { counted, InputError } from "../../platform/index.ts";
 import { diffSettings, listGrades, RunStore } from "../../run/index.ts";
 import { type Dominant, type Paired, pairedDifferences } from "../../score/index.ts";
 import { type AnyMetricId, listMetrics, summarize } from "../../tasks/index.ts";
@@ -15,7 +15,7 @@ import {
   toEntryHead,
   whyMutantsDiffer,
 } from "../study/entries.ts";
-import { counted, listBaselinesBeside, PLANTED_NOTE, resolveSetting, type Setting } from "../study/groups.ts";
+import { listBaselinesBeside, PLANTED_NOTE, resolveSetting, type Setting } from "../study/groups.ts";
 import { computeFingerprint, datasetDifference } from "../study/same-dataset.ts";
 import { openStudy } from "../study/study.ts";
 import { selectEntries, type View } from "../study/view.ts";

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import pMap from "p-map";
-import { describeError, FailureError, groupBy, InputError } from "../../platform/index.ts";
+import { counted, describeError, FailureError, groupBy, InputError } from "../../platform/index.ts";
 import { chooseConcurrency, DEFAULT_SANDBOX_LIMITS } from "../../sandbox/index.ts";
 import type { Grader } from "../../tasks/index.ts";
 import type { RunOptions } from "../plan/plan.ts";
@@ -30,7 +30,7 @@ export async function gradePending(
     return !attempt || attempt instanceof InputError || grades.has(attempt) ? [] : attempt;
   });
   const pending = groupBy(ungraded, (attempt) => [grades.fileOf(attempt)]);
-  if (pending.size > 0) note(`Grading ${pending.size} submission${pending.size === 1 ? "" : "s"}.`);
+  if (pending.size > 0) note(`Grading ${counted(pending.size, "submission")}.`);
   let [done, faults] = [0, 0];
   await pMap(
     pending.values(),

@@ -7,7 +7,7 @@ import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import { type Dataset, openFolder } from "../../dataset/index.ts";
 import { withoutKeys } from "../../models/index.ts";
-import { createFolder, DRAFT_PREFIX, withScratchFolder } from "../../platform/index.ts";
+import { counted, createFolder, DRAFT_PREFIX, withScratchFolder } from "../../platform/index.ts";
 import { hasEntrant, joinSettings } from "../plan/join-settings.ts";
 import { drawFreshSeed, type Entrant, type Settings } from "../plan/settings.ts";
 import { diffSettings, diffShown } from "../plan/settings-table.ts";
@@ -81,7 +81,7 @@ function listAdditions({ header }: RunStore, grown: Rows, lacking: Growth["lacki
     split: grown.settings.splits.length - splits.length,
     sample: samples.size,
     epoch: Math.max(...epochs),
-  }).flatMap(([noun, count]) => (count > 0 ? `${count} ${noun}${count === 1 ? "" : "s"}` : []));
+  }).flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : []));
 }
 
 /** Refuses, by name, whatever would make the new attempts unlike the stored ones. It writes nothing. */

@@ -1,5 +1,6 @@
 import { PLANTED_WARNING, SPLITS } from "../../../dataset/index.ts";
 import { exportHarbor } from "../../../formats/index.ts";
+import { counted } from "../../../platform/index.ts";
 import { describeLeftOut, TASK_NAMES } from "../../../tasks/index.ts";
 import { addBuildFlags, addSelectionFlags, gatherFilters, wholeNumber } from "../../flags/common.ts";
 import type { Subcommand } from "../../flags/group.ts";
@@ -31,6 +32,6 @@ export function defineHarborExport(command: Subcommand): void {
     if (unsolved > 0)
       log(`warning: the dataset has no solution for ${unsolved} of the tasks. They can still be run.`);
     if (json) printJson({ folder, planted, tasks, left_out });
-    else print(`Wrote ${tasks.length} task${tasks.length === 1 ? "" : "s"} to ${folder}.`);
+    else print(`Wrote ${counted(tasks.length, "task")} to ${folder}.`);
   });
 }
